@@ -1,0 +1,1 @@
+"""What the game is played with: the map, counters, scenario, figures and position."""

@@ -1,0 +1,44 @@
+"""The ways in which input is refused."""
+
+from collections.abc import Iterable
+
+
+class Refused(Exception):
+    """Input that cannot be used. The message names the cause and, where we know it, the fix."""
+
+    def __init__(self, reason: str, fix: str = "") -> None:
+        super().__init__(reason, fix)
+        self.reason = reason
+        self.fix = fix
+
+    def __str__(self) -> str:
+        return f"{self.reason}; {self.fix}" if self.fix else self.reason
+
+
+class Malformed(Refused):
+    """Text that cannot be read."""
+
+
+class Ambiguous(Refused):
+    """Text that can be read in more than one way."""
+
+
+class Illegal(Refused):
+    """An order that breaks a rule."""
+
+    def __init__(self, rule: str, reason: str, fix: str = "") -> None:
+        super().__init__(reason, fix)
+        self.args = (rule, reason, fix)
+        self.rule = rule
+
+    def __str__(self) -> str:
+        return f"{super().__str__()} (rule {self.rule})"
+
+
+def nearest(word: str, names: Iterable[str]) -> str:
+    """A fix for a misspelt name, or nothing if no name is close."""
+    import difflib
+
+    spellings = {name.casefold(): name for name in names}
+    close = difflib.get_close_matches(word[:80].casefold(), spellings, n=3, cutoff=0.5)
+    return f"did you mean {' or '.join(spellings[name] for name in close)}?" if close else ""

@@ -1,0 +1,79 @@
+"""House rules: laying a judge's TOML over the standard data, and refusing what does not fit."""
+
+import tomllib
+from collections.abc import Mapping
+from decimal import Decimal
+from typing import Any
+
+from fande.model.errors import Malformed, nearest
+
+LONGEST_RULES = 100_000
+LARGEST_FIGURE = 1000
+
+_UNIT: dict[str, Any] = {
+    **dict.fromkeys(("attack", "defence", "command", "first_turn", "pods", "repair"), 0),
+    **dict.fromkeys(("crippled_attack", "crippled_defence", "crippled_fighters"), 0),
+    **dict.fromkeys(("fighters", "cost", "fighter_cost"), Decimal(0)),
+    **{key: [""] for key in ("traits", "escorts", "substitutes_for")},
+    "converts_from": {},
+}
+# Tables whose keys are names that a judge may add to, with an example of what each holds.
+_OPEN: dict[str, Any] = {
+    **dict.fromkeys(("features", "extra_bases", "aliases", "choices", "group_substitutes"), ""),
+    "converts_from": Decimal(0),
+}
+_KINDS = {bool: "true or false", int: "a whole number", Decimal: "a number", str: "text in quotes"}
+_KINDS |= {list: "a list", dict: "a table"}
+
+
+def parse(text: str) -> dict[str, Any]:
+    if len(text) > LONGEST_RULES:
+        raise Malformed(f"a rules file may be {LONGEST_RULES:,} characters long at most")
+    try:
+        return tomllib.loads(text, parse_float=Decimal)
+    except (ValueError, ArithmeticError, RecursionError) as error:
+        raise Malformed(f"the rules file is not TOML: {str(error)[:200]}") from None
+
+
+def overlay(
+    standard: Mapping[str, Any], changes: Mapping[str, Any], path: tuple[str, ...] = ()
+) -> dict[str, Any]:
+    merged = dict(standard)
+    is_class_list, is_class = (path[:1] == ("units",) and len(path) == depth for depth in (2, 3))
+    examples = {**standard, **_UNIT} if is_class else standard
+    spellings = {key.casefold(): key for key in examples}
+    for written, value in changes.items():
+        key = spellings.get(written.casefold(), written)
+        new_class = (
+            is_class_list and isinstance(value, dict) and {"attack", "defence", "command"} <= set(value)
+        )
+        if path and path[-1] in _OPEN:
+            example = _OPEN[path[-1]]
+        elif key in examples:
+            example = examples[key]
+        elif new_class and key.isascii() and key[:1].isalpha() and key.removesuffix("+").isalnum():
+            example = {}
+        else:
+            fix = nearest(key, examples) or f"the keys here are {', '.join(list(examples)[:20])}"
+            raise Malformed(f"the rules have no key {'.'.join((*path, key))[:100]}", fix)
+        value = _checked(example, value, (*path, key))
+        merged[key] = (
+            overlay(standard.get(key, {}), value, (*path, key)) if isinstance(value, dict) else value
+        )
+    return merged
+
+
+def _checked(example: Any, value: Any, path: tuple[str, ...]) -> Any:
+    name = ".".join(path)
+    if isinstance(example, Decimal) and type(value) is int:
+        value = Decimal(value)
+    if type(value) is not type(example):
+        raise Malformed(f"{name} must be {_KINDS[type(example)]}")
+    if isinstance(value, list):
+        return [_checked(example[0], item, path) for item in value]
+    if isinstance(value, int | Decimal):
+        lowest = -LARGEST_FIGURE if name.endswith("shifts") else 0
+        highest = 1 if name.endswith("share") else LARGEST_FIGURE
+        if not (Decimal(value).is_finite() and lowest <= value <= highest):
+            raise Malformed(f"{name} must be from {lowest} to {highest}")
+    return value

@@ -1,0 +1,1 @@
+"""The rules, each written once, as functions that check an order and carry it out."""

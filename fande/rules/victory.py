@@ -1,0 +1,128 @@
+"""Victory points, the penalty under 300, and the tournament score."""
+
+from collections.abc import Iterable
+
+from attrs import frozen
+
+from fande.model.board import Hex, label
+from fande.model.position import Position
+from fande.model.ruleset import Rules
+from fande.model.sides import FEDERATION, KLINGON, SIDES, Side
+from fande.model.stacks import Stack, stack
+from fande.model.units import Counter
+from fande.rules.count import CountedForce, best_forces, combat_factors
+
+DESTROYED, CRIPPLED = "destroyed BATS", "crippled BATS"
+DEVASTATED = {"minor": "devastated minor", "major": "devastated major"}
+
+
+@frozen
+class Objective:
+    """Something done to the enemy that scores. A sheet may leave out the hex."""
+
+    what: str
+    hex: Hex | None
+    points: int
+
+    def __str__(self) -> str:
+        return self.what if self.hex is None else f"{self.what} {label(self.hex)}"
+
+
+@frozen
+class Tally:
+    """One side's score, worked out."""
+
+    objectives: tuple[Objective, ...]
+    combat_factors: int
+    margin: int  #: over the threshold, or under it if negative
+    penalty: int
+    forces: tuple[CountedForce, ...] = ()
+    fleet: Stack = ()
+
+    @property
+    def objective_points(self) -> int:
+        return sum(objective.points for objective in self.objectives)
+
+    @property
+    def score(self) -> int:
+        return self.objective_points - self.penalty
+
+
+@frozen
+class Result:
+    rules: Rules
+    tallies: tuple[Tally, Tally]
+
+    @property
+    def winner(self) -> Side | None:
+        return winner(self.tallies[FEDERATION].score, self.tallies[KLINGON].score)
+
+    def tournament_score(self, side: Side) -> int:
+        return tournament_score(self.rules, self.tallies[side].score, self.tallies[side.enemy].score)
+
+
+def winner(federation: int, klingon: int) -> Side | None:
+    return None if federation == klingon else FEDERATION if federation > klingon else KLINGON
+
+
+def tournament_score(rules: Rules, own: int, opponent: int) -> int:
+    return rules.figures.tournament.own_score_multiple * own - opponent
+
+
+def objective(rules: Rules, scorer: Side, what: str, hex: Hex | None = None) -> Objective:
+    victory = rules.figures.victory
+    planets = victory.klingon_planets if scorer is FEDERATION else victory.federation_planets
+    points = {DESTROYED: victory.destroyed_bats, CRIPPLED: victory.crippled_bats}
+    points |= {name: planets[size] for size, name in DEVASTATED.items()}
+    return Objective(what, hex, points[what])
+
+
+def objectives(position: Position, side: Side) -> tuple[Objective, ...]:
+    """What a side has scored so far."""
+    rules, enemy = position.rules, side.enemy
+    done = [(DESTROYED, hex) for owner, hex in position.destroyed_bats if owner is enemy]
+    for owner, hex in position.scarred_bats:
+        still = any(
+            base.crippled and "battle-station" in base.traits for base in position.bases[owner].get(hex, ())
+        )
+        if owner is enemy and (still or rules.figures.victory.ever_crippled_scores):
+            done.append((CRIPPLED, hex))
+    board = rules.board
+    done += [
+        (DEVASTATED[board.planets[hex]], hex) for hex in position.devastated if board.owner[hex] is enemy
+    ]
+    return tuple(objective(rules, side, what, hex) for what, hex in done)
+
+
+def penalty(rules: Rules, factors: int) -> int:
+    return rules.figures.victory.penalty * max(0, rules.figures.victory.threshold - factors)
+
+
+def tally(rules: Rules, scored: Iterable[Objective], fleet: Iterable[Counter] | int) -> Tally:
+    """One side's score from what it did, and from its ships or their total of factors."""
+    ships = () if isinstance(fleet, int) else stack(counter.plain for counter in fleet)
+    forces = best_forces(rules, ships)
+    factors = fleet if isinstance(fleet, int) else sum(force.factors for force in forces)
+    margin = factors - rules.figures.victory.threshold
+    return Tally(tuple(scored), factors, margin, penalty(rules, factors), forces, ships)
+
+
+def surviving(position: Position, side: Side) -> list[Counter]:
+    """A side's ships, with any that it has yet to set up."""
+    unplaced = [counter for _, counters in position.ledgers[side].unplaced for counter in counters]
+    return [*position.fleet(side), *(counter for counter in unplaced if counter.ships)]
+
+
+def result(position: Position) -> Result:
+    """The game scored as it stands."""
+    one, other = (
+        tally(position.rules, objectives(position, side), surviving(position, side)) for side in SIDES
+    )
+    return Result(position.rules, (one, other))
+
+
+def score(position: Position, side: Side) -> int:
+    """A side's score alone, which is quicker than `result` whenever it has factors to spare."""
+    rules = position.rules
+    factors = combat_factors(rules, surviving(position, side), enough=rules.figures.victory.threshold)
+    return sum(done.points for done in objectives(position, side)) - penalty(rules, factors)
