@@ -40,5 +40,5 @@ def nearest(word: str, names: Iterable[str]) -> str:
     import difflib
 
     spellings = {name.casefold(): name for name in names}
-    close = difflib.get_close_matches(word[:80].casefold(), spellings, n=3, cutoff=0.5)
+    close = difflib.get_close_matches(word[:80].casefold(), sorted(spellings), n=3, cutoff=0.5)
     return f"did you mean {' or '.join(spellings[name] for name in close)}?" if close else ""

@@ -35,18 +35,14 @@ def parse(text: str) -> dict[str, Any]:
         raise Malformed(f"the rules file is not TOML: {str(error)[:200]}") from None
 
 
-def overlay(
-    standard: Mapping[str, Any], changes: Mapping[str, Any], path: tuple[str, ...] = ()
-) -> dict[str, Any]:
+def overlay(standard: Mapping[str, Any], changes: Mapping[str, Any], path: tuple[str, ...] = ()) -> dict[str, Any]:
     merged = dict(standard)
     is_class_list, is_class = (path[:1] == ("units",) and len(path) == depth for depth in (2, 3))
     examples = {**standard, **_UNIT} if is_class else standard
     spellings = {key.casefold(): key for key in examples}
     for written, value in changes.items():
         key = spellings.get(written.casefold(), written)
-        new_class = (
-            is_class_list and isinstance(value, dict) and {"attack", "defence", "command"} <= set(value)
-        )
+        new_class = is_class_list and isinstance(value, dict) and {"attack", "defence", "command"} <= set(value)
         if path and path[-1] in _OPEN:
             example = _OPEN[path[-1]]
         elif key in examples:
@@ -57,9 +53,7 @@ def overlay(
             fix = nearest(key, examples) or f"the keys here are {', '.join(list(examples)[:20])}"
             raise Malformed(f"the rules have no key {'.'.join((*path, key))[:100]}", fix)
         value = _checked(example, value, (*path, key))
-        merged[key] = (
-            overlay(standard.get(key, {}), value, (*path, key)) if isinstance(value, dict) else value
-        )
+        merged[key] = overlay(standard.get(key, {}), value, (*path, key)) if isinstance(value, dict) else value
     return merged
 
 

@@ -48,9 +48,7 @@ def load_empire(side: Side, data: Mapping[str, Any], board: Board, roster: Roste
         yard=board.hex(data["yard"]),
         zone=zone,
         conversion_starbases=tuple(map(board.hex, read_hexes(data["conversion_starbases"]))),
-        extra_bases={
-            board.hex(hex): roster[name] for hex, name in data["extra_bases"].items() if name != "none"
-        },
+        extra_bases={board.hex(hex): roster[name] for hex, name in data["extra_bases"].items() if name != "none"},
         pods=tuple(pod.kind for pod in read_ships(roster, data["pods"])),
         fleets={name: _fleet(side, name, fleet, board, roster) for name, fleet in data["fleets"].items()},
         schedule=tuple(stack(read_ships(roster, ships)) for ships in data["schedule"]),
@@ -75,7 +73,5 @@ def _fleet(side: Side, name: str, data: Mapping[str, Any], board: Board, roster:
         roster.new(read_class(roster, listed)): roster.new(read_class(roster, other))
         for listed, other in data["choices"].items()
     }
-    text = (
-        f"in {side} territory within {data['within']} hexes of {place}" if data["within"] else f"in {place}"
-    )
+    text = f"in {side} territory within {data['within']} hexes of {place}" if data["within"] else f"in {place}"
     return Fleet(name, stack(read_ships(roster, data["ships"])), zone, text, choices)

@@ -153,9 +153,7 @@ def _check_crippled_after(before: list[_Entry], after: list[_Entry]) -> None:
 
 
 @lru_cache(maxsize=4096)
-def _counters(
-    roster: Roster, word: str, count: int | None, alone: bool, crippled: bool
-) -> tuple[Counter, ...]:
+def _counters(roster: Roster, word: str, count: int | None, alone: bool, crippled: bool) -> tuple[Counter, ...]:
     match = _COUNTED.fullmatch(word)
     if not match:
         raise Malformed(f"{word[:40]!r} is not a ship")
@@ -248,9 +246,7 @@ def _classes(roster: Roster, name: str) -> tuple[UnitClass, ...]:
         return spellings[name]
     if name in _spellings(roster.enemy):
         raise Malformed(f"{name} is a {roster.enemy.owner} ship, not a {roster.owner} one")
-    raise Malformed(
-        f"{name[:40]} is not a {roster.owner} class", nearest(name, spellings) or "see fande units"
-    )
+    raise Malformed(f"{name[:40]} is not a {roster.owner} class", nearest(name, spellings) or "see fande units")
 
 
 def read_class(roster: Roster, name: str) -> UnitClass:

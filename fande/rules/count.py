@@ -61,9 +61,7 @@ class _Count:
     def __init__(self, rules: Rules, fleet: Stack, enough: int | None = None) -> None:
         self.squadrons = rules.figures.combat.squadrons
         self.size = min(rules.figures.victory.forces, len(fleet))
-        self.singles = sorted(
-            [c for c in fleet if c.places == 1 and not c.squadrons], key=FACTORS, reverse=True
-        )
+        self.singles = sorted([c for c in fleet if c.places == 1 and not c.squadrons], key=FACTORS, reverse=True)
         self.carriers = [c for c in fleet if c.places > 1 or c.squadrons]
         self.carriers = self._useful(self.carriers)
         self.price = price = self._price_of_a_place(fleet)
@@ -160,9 +158,7 @@ class _Count:
                 best = max(best, carrier.factors + rest)
             return best
 
-        def seat(
-            berths: Berths, places: int, squadrons: int, total: int, seats: tuple[int | None, ...]
-        ) -> None:
+        def seat(berths: Berths, places: int, squadrons: int, total: int, seats: tuple[int | None, ...]) -> None:
             index = len(seats)
             bound = total + at_best(index, places, min(squadrons, wanted[index]))
             state = index, tuple(sorted(berths))

@@ -1,6 +1,7 @@
 """Victory points, the penalty under 300, and the tournament score."""
 
 from collections.abc import Iterable
+from functools import cache
 
 from attrs import frozen
 
@@ -69,12 +70,17 @@ def tournament_score(rules: Rules, own: int, opponent: int) -> int:
     return rules.figures.tournament.own_score_multiple * own - opponent
 
 
-def objective(rules: Rules, scorer: Side, what: str, hex: Hex | None = None) -> Objective:
+@cache
+def worth(rules: Rules, scorer: Side) -> dict[str, int]:
+    """What a side scores for each thing that it may do to the enemy."""
     victory = rules.figures.victory
     planets = victory.klingon_planets if scorer is FEDERATION else victory.federation_planets
     points = {DESTROYED: victory.destroyed_bats, CRIPPLED: victory.crippled_bats}
-    points |= {name: planets[size] for size, name in DEVASTATED.items()}
-    return Objective(what, hex, points[what])
+    return points | {name: planets[size] for size, name in DEVASTATED.items()}
+
+
+def objective(rules: Rules, scorer: Side, what: str, hex: Hex | None = None) -> Objective:
+    return Objective(what, hex, worth(rules, scorer)[what])
 
 
 def objectives(position: Position, side: Side) -> tuple[Objective, ...]:
@@ -82,15 +88,11 @@ def objectives(position: Position, side: Side) -> tuple[Objective, ...]:
     rules, enemy = position.rules, side.enemy
     done = [(DESTROYED, hex) for owner, hex in position.destroyed_bats if owner is enemy]
     for owner, hex in position.scarred_bats:
-        still = any(
-            base.crippled and "battle-station" in base.traits for base in position.bases[owner].get(hex, ())
-        )
+        still = any(base.crippled and "battle-station" in base.traits for base in position.bases[owner].get(hex, ()))
         if owner is enemy and (still or rules.figures.victory.ever_crippled_scores):
             done.append((CRIPPLED, hex))
     board = rules.board
-    done += [
-        (DEVASTATED[board.planets[hex]], hex) for hex in position.devastated if board.owner[hex] is enemy
-    ]
+    done += [(DEVASTATED[board.planets[hex]], hex) for hex in position.devastated if board.owner[hex] is enemy]
     return tuple(objective(rules, side, what, hex) for what, hex in done)
 
 
@@ -115,9 +117,7 @@ def surviving(position: Position, side: Side) -> list[Counter]:
 
 def result(position: Position) -> Result:
     """The game scored as it stands."""
-    one, other = (
-        tally(position.rules, objectives(position, side), surviving(position, side)) for side in SIDES
-    )
+    one, other = (tally(position.rules, objectives(position, side), surviving(position, side)) for side in SIDES)
     return Result(position.rules, (one, other))
 
 

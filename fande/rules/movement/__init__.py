@@ -1,0 +1,1 @@
+"""Movement (200): operational, reaction, reserve, retrograde and strategic."""
