@@ -1,0 +1,173 @@
+"""What the referee tells its listener. Events hold only text and numbers, which a record can keep."""
+
+from collections.abc import Callable
+
+from attrs import frozen
+
+from fande.model.board import Hex
+from fande.model.sides import Side
+
+
+class Event:
+    __slots__ = ()
+
+
+Listener = Callable[[Event], None]
+
+
+@frozen
+class Rolled(Event):
+    name: str
+    face: int
+
+
+@frozen
+class Opened(Event):
+    """`side` sets up and moves first."""
+
+    side: Side
+
+
+@frozen
+class TurnBegan(Event):
+    side: Side
+    turn: int
+    income: str
+    balance: str
+
+
+@frozen
+class PhaseBegan(Event):
+    phase: str
+
+
+@frozen
+class Arrived(Event):
+    """Scheduled ships, or the finished work of a tug."""
+
+    side: Side
+    hex: Hex
+    units: str
+
+
+@frozen
+class Ordered(Event):
+    """An order carried out, with its ships and path spelled out. `cost` is empty if it was free."""
+
+    side: Side
+    order: str
+    path: tuple[Hex, ...]
+    cost: str
+    balance: str
+
+
+@frozen
+class Failed(Event):
+    side: Side
+    order: str
+    reason: str
+
+
+@frozen
+class Pinned(Event):
+    """Ships that stopped short of where they were ordered."""
+
+    side: Side
+    hex: Hex
+    ships: str
+
+
+@frozen
+class BattleBegan(Event):
+    """`side` attacks. `units` is what each side has in the hex."""
+
+    side: Side
+    hex: Hex
+    units: tuple[str, str]
+
+
+@frozen
+class FellBack(Event):
+    """A withdrawal or retreat. `to` is None when only fighters fly home."""
+
+    side: Side
+    ships: str
+    to: Hex | None
+    withdrawal: bool
+
+
+@frozen
+class Declined(Event):
+    """The approach."""
+
+    side: Side
+
+
+@frozen
+class RoundBegan(Event):
+    number: int
+    kind: str  #: "approach", "pursuit" or "battle"
+    forces: tuple[str, str]
+    picks: tuple[int, int]
+    die: int
+    intensity: int
+
+
+@frozen
+class Fired(Event):
+    """`carried` is the enemy's plus points, or minus points if negative."""
+
+    side: Side
+    attack: int
+    die: int
+    shift: int
+    percent: int
+    damage: int
+    expected: float  #: the mean damage over the six faces of this die
+    carried: int
+
+
+@frozen
+class Directed(Event):
+    side: Side
+    order: str
+    cost: int
+
+
+@frozen
+class Lost(Event):
+    side: Side
+    order: str
+    owed: int
+    left: int
+
+
+@frozen
+class Shocked(Event):
+    side: Side
+    die: int
+    crippled: bool
+
+
+@frozen
+class Pursued(Event):
+    side: Side
+    ships: str
+    die: int
+    caught: bool
+
+
+@frozen
+class Devastated(Event):
+    hex: Hex
+
+
+@frozen
+class BattleEnded(Event):
+    """Each side's net losses, and the side left in the hex if there is only one."""
+
+    hex: Hex
+    rounds: int
+    crippled: tuple[str, str]
+    destroyed: tuple[str, str]
+    side: Side | None
