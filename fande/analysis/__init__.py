@@ -1,0 +1,1 @@
+"""Judging positions and battles: estimates, battle policies, odds and threats."""

@@ -1,0 +1,199 @@
+"""Checking an orders file before play, with the referee's own rules and no dice.
+
+The orders are rehearsed on a table with no enemy on it. One that fails there is tried again with the ships
+and bases that it needs put in place. If it then passes, it only depends on how the game goes, which earns a
+doubt; if it still fails, nothing could make it legal.
+"""
+
+from collections.abc import Callable
+from decimal import Decimal
+from typing import NamedTuple
+
+from fande.formats.plan import DECISIONS, Fault, FaultyPlan, Plan, Written
+from fande.game import building, moving, opening
+from fande.game.phase import Phase
+from fande.model import status
+from fande.model.board import Hex, distance, label
+from fande.model.errors import Illegal, Refused
+from fande.model.position import Position
+from fande.model.sides import Side
+from fande.model.stacks import Stack, marked, stack
+from fande.model.units import Counter
+from fande.rules import economy, production, setup, tugs
+from fande.rules import orders as o
+from fande.rules.movement import paths
+
+_PHASES: dict[str, Callable[[Position, Side], Phase]] = {
+    "setup": opening.SetUp,
+    "repair": building.Repairs,
+    "production": building.Production,
+    "movement": moving.Movement,
+    "retrograde": moving.Retrogrades,
+    "field_repair": building.FieldRepairs,
+    "strategic_movement": moving.StrategicMovement,
+    "name_reserves": moving.Naming,
+}
+_AFTER_A_BATTLE = (o.Repair, o.FieldRepair)
+
+
+class Findings(NamedTuple):
+    faults: list[Fault]
+    doubts: list[Fault]  #: orders that will fail unless the game moves ships that the file does not
+
+
+def checked(plan: Plan, position: Position | None = None) -> Plan:
+    if faults := check(plan, position).faults:
+        raise FaultyPlan(plan.name, faults)
+    return plan
+
+
+def check(plan: Plan, position: Position | None = None) -> Findings:
+    """Every fault in a plan. Given a game's position, the orders still to come are checked from there."""
+    rehearsal = _Rehearsal(plan, position)
+    rehearsal.run()
+    return Findings(sorted(plan.faults + rehearsal.faults, key=lambda fault: fault.line), rehearsal.doubts)
+
+
+class _Rehearsal:
+    def __init__(self, plan: Plan, position: Position | None) -> None:
+        self.plan, self.side = plan, plan.side
+        self.faults: list[Fault] = []
+        self.doubts: list[Fault] = []
+        self.table = table = position.copy() if position else setup.empty_table(plan.rules)
+        for hex in plan.rules.board.hexes(table.held(self.side.enemy)):
+            table.put_ships(self.side.enemy, hex, ())
+            table.put_bases(self.side.enemy, hex, ())
+        table.sorties = ()
+        self.certain = True  #: nothing unforeseen can yet have moved a ship
+
+    def run(self) -> None:
+        table, side = self.table, self.side
+        done = table.ledgers[side].incomes
+        phase, names = (
+            table.phase.replace(" ", "_").replace("naming", "name"),
+            list(dict.fromkeys(DECISIONS.values())),
+        )
+        if not table.turn:
+            self._rehearse(0, ["setup"])
+            self.certain = not self.table.ledgers[side].unplaced
+        elif table.mover is side:
+            now = names.index(phase) if phase in names else names.index("battle_order")
+            self._rehearse(done, names[now:] if phase != "over" else [])
+        for turn in range(done + 1, len(self.plan.rules.turns) + 1):
+            table = self.table
+            table.turn, table.mover = turn, side
+            list(tugs.finish_work(table, side))
+            economy.begin_player_turn(table)
+            self._rehearse(turn, ["repair"])
+            production.deliver(self.table, side)
+            self._rehearse(turn, names[1:])
+
+    def _rehearse(self, turn: int, decisions: list[str]) -> None:
+        for decision in decisions:
+            due = [w for w in self.plan.written if (w.turn, w.decision) == (turn, decision)]
+            for written in sorted(due, key=lambda w: not isinstance(w.order, o.Place)):
+                try:
+                    self._try(written)
+                except Refused as error:
+                    self.faults.append(Fault.of(written.line, str(written.order), error))
+            self.certain &= decision != "movement"
+
+    def _try(self, written: Written) -> None:
+        order = written.order
+        if not written.own_turn or written.decision not in _PHASES:
+            return self._check_bounds(order)
+        try:
+            self.table = self._carry_out(self.table.copy(), written)
+        except Refused as error:
+            if not written.turn or not _hexes(order) or (self.certain and self._undisturbed(order)):
+                raise
+            staged = self._carry_out(self._staged(order), written)
+            if not isinstance(order, _AFTER_A_BATTLE):  # a repair may never be needed, so it is not charged
+                self.table = staged
+                self.doubts.append(Fault.of(written.line, str(order), error))
+        return None
+
+    def _undisturbed(self, order: o.Order) -> bool:
+        """Whether the order's ships can only be those that the set-up put there."""
+        arrivals = [w.order for w in self.plan.written if w.turn == 1 and not w.own_turn]
+        brought = any(_hexes(arrival)[-1] == _hexes(order)[0] for arrival in arrivals)
+        return not brought and not isinstance(order, _AFTER_A_BATTLE)
+
+    def _carry_out(self, table: Position, written: Written) -> Position:
+        order, side = written.order, self.side
+        if isinstance(order, o.Retrograde):  # suppose that they fought
+            table.put_ships(side, order.path[0], marked(table.ships[side].get(order.path[0], ()), status.FOUGHT))
+        order = _PHASES[written.decision](table, side).carry_out(table, order)
+        if isinstance(order, o.Move):
+            left = list(order.ships or ())
+            for hex, ships in order.drops:
+                table.add(side, hex, ships)
+                for ship in ships:
+                    left.remove(ship)
+            table.add(side, order.path[-1], tuple(left))
+        return table
+
+    def _check_bounds(self, order: o.Order) -> None:
+        """For what answers the enemy's moves, only the map can be known."""
+        hexes, movement = _hexes(order), self.plan.rules.figures.movement
+        for hex in hexes:
+            paths.check_zone(self.table, self.side, hex)
+        if isinstance(order, o.React | o.Scramble) and (len(hexes) != 2 or distance(*hexes) != 1):
+            raise Illegal("205", f"a reaction moves one hex, and {label(hexes[-1])} is not next to {label(hexes[0])}")
+        if isinstance(order, o.SendReserve):
+            paths.plot(self.table, self.side, hexes, movement.reserve_range, "203.7")
+        if isinstance(order, o.Retrograde):
+            paths.plot(self.table, self.side, hexes, movement.retrograde_range, "206")
+
+    def _staged(self, order: o.Order) -> Position:
+        """The table with everything in place that play could have brought about for this order."""
+        table, side, hex = self.table.copy(), self.side, _hexes(order)[0]
+        roster = table.rules.rosters[side]
+        paths.check_zone(table, side, hex)
+        ships = self._wanted(order)
+        self._check_owned(ships)
+        if isinstance(order, _AFTER_A_BATTLE):
+            ships = tuple(ship if ship.cripples else ship.but(crippled=True) for ship in ships)
+            table.enter(side, ep=max(table.ledgers[side].ep, table.rules.figures.economy.income))
+            if any(not ship.ships for ship in ships):
+                ships += (roster.new(roster.first("tug")),)
+        if isinstance(order, o.Fortify):  # its PDUs may have been shot away
+            table.put_bases(side, hex, ())
+        table.add(side, hex, stack(ships))
+        return table
+
+    def _wanted(self, order: o.Order) -> Stack:
+        roster = self.plan.rules.rosters[self.side]
+        tug = roster.new(roster.first("tug"))
+        match order:
+            case o.Convert():
+                return (roster.counter(order.old),)
+            case o.Escort():
+                return (order.carrier.but(escorts=()), *order.escorts)
+            case o.Mount():
+                return (order.tug.but(pods=()),)
+            case o.Unmount():
+                return (order.tug if order.tug.pods else order.tug.but(pods=(roster.first("pod"),)),)
+            case o.Deploy():
+                return ((order.tug or tug).but(pods=(roster.first("mobile"),)),)
+            case o.Mission():
+                return (order.tug or tug,)
+        return getattr(order, "ships", None) or (roster.new(roster.first("frigate")),)
+
+    def _check_owned(self, ships: Stack) -> None:
+        """A class that cannot be overbuilt grows by a few a turn at most, so more than that cannot exist."""
+        owned: list[Counter] = [*self.table.fleet(self.side)]
+        owned += [ship for _, unplaced in self.table.ledgers[self.side].unplaced for ship in unplaced]
+        for kind in dict.fromkeys(ship.kind for ship in ships if ship.ships):
+            have, want = (sum(ship.kind is kind for ship in some) for some in (owned, ships))
+            made = kind.substitutes_for or kind.converts_from or "base-hull" in kind.traits
+            earned = self.table.turn * self.plan.rules.figures.economy.income
+            cheapest = min(Decimal(price) for price in (kind.cost, *kind.converts_from.values()))
+            if want > have + (earned // max(Decimal(1), cheapest) if made else 0):
+                raise Illegal("S2", f"the {self.side} side cannot have {want}x{kind.name} by then", f"it has {have}")
+
+
+def _hexes(order: o.Order) -> tuple[Hex, ...]:
+    if isinstance(order, o.Launch):
+        return ()
+    return getattr(order, "path", None) or ((order.hex,) if hasattr(order, "hex") else ())

@@ -1,0 +1,165 @@
+"""Battle policy: how a side fights, with no need of a map. These are the `captain` bot's tactics."""
+
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from fande.analysis import estimates
+from fande.analysis.estimates import guns, strength
+from fande.model.board import Hex
+from fande.model.position import Position
+from fande.model.ruleset import Rules
+from fande.model.sides import Side
+from fande.model.stacks import PLACES, Stack
+from fande.rules import orders as o
+from fande.rules.combat import damage, losses, proposals
+from fande.rules.combat.battle import Battle, Combatant, Guns, Line
+from fande.rules.combat.hits import blow
+
+AMPLE_MARGIN = 60
+
+
+class Situation(NamedTuple):
+    """A side's place in a battle. Off the map, as in the odds calculator, there is no hex or position."""
+
+    rules: Rules
+    battle: Battle
+    side: Side
+    hex: Hex | None = None
+    position: Position | None = None
+
+    @property
+    def own(self) -> Combatant:
+        return self.battle.sides[self.side]
+
+    @property
+    def enemy(self) -> Combatant:
+        return self.battle.sides[self.side.enemy]
+
+    @property
+    def margin(self) -> int:
+        return AMPLE_MARGIN if self.position is None else estimates.margin(self.position, self.side)
+
+
+def at_stake(side: Combatant) -> bool:
+    """Whether a side is defending anything that scores."""
+    return side.planet or (bool(side.bases) and "battle-station" in side.bases[0].traits)
+
+
+def firepower(side: Combatant) -> int:
+    return strength(side.ships).line + guns(side.bases) + side.visitors
+
+
+@cache
+def _intensity(pick: int) -> o.Intensity:
+    return o.Intensity(pick)
+
+
+ACCEPT, DECLINE, RETREAT, LET_GO = o.Approach(True), o.Approach(False), o.Retreat(), o.Pursue()
+
+
+class Tactics:
+    """Go for what scores, fight hard when stronger, and leave when there is nothing more to gain."""
+
+    def approach(self, at: Situation) -> o.Approach:
+        """Hold off a force that could hit the base, but let a weak one come under its guns."""
+        own, enemy = strength(at.own.ships).line, strength(at.enemy.ships).line
+        return ACCEPT if enemy >= 55 and own >= 0.8 * enemy else DECLINE
+
+    def force(self, at: Situation, command_points: int, drones: int, pursued: bool) -> o.Force:
+        own = at.own
+        if command_points:
+            spare = sum(map(PLACES, own.ships)) - 12
+            worth_it = spare > 0 and at.enemy.ships and (at_stake(own) or at_stake(at.enemy))
+            command_points = min(command_points, spare) if worth_it else 0
+        return proposals.force(at.rules, own, command_points, drones, pursued)
+
+    def intensity(self, at: Situation, own: Guns, enemy: Guns, both: bool) -> o.Intensity:
+        combat = at.rules.figures.combat
+        if at_stake(at.own):
+            hard = own.attack > 1.3 * enemy.attack
+        else:
+            hard = own.attack >= enemy.attack or (at_stake(at.enemy) and not at.battle.approaching)
+        return _intensity(combat.highest_intensity if hard else combat.lowest_intensity)
+
+    def direct(self, at: Situation, target: Line, dealt: int, mauler: int, pursued: bool) -> o.Direct:
+        if target.planet or (target.units and not target.units[-1].ships):
+            return _at_defences(at.rules, target, dealt, mauler)
+        return _at_cripples(at.rules, target, dealt) if pursued else damage.NOTHING
+
+    def losses(self, at: Situation, line: Line) -> o.Losses:
+        return proposals.losses(at.rules, line)
+
+    def retreat(self, at: Situation, enemy_leaving: bool) -> o.Retreat | o.Stay:
+        own, enemy = at.own, at.enemy
+        if enemy_leaving:
+            enemy = Combatant(bases=enemy.bases, planet=enemy.planet)
+        mine, theirs = firepower(own), firepower(enemy)
+        if not theirs or not own.ships:
+            return o.STAY
+        depth = strength(own.ships).whole + guns(own.bases)
+        against = strength(enemy.ships).whole + guns(enemy.bases)
+        if at_stake(own):
+            stay = 2.2 * mine >= theirs and strength(own.ships).whole > 0
+        elif at_stake(enemy):
+            stay = (mine >= 0.8 * theirs and depth >= 0.8 * against) or 0.29 * mine >= _price(at.rules, enemy)
+        elif own.bases:
+            return o.STAY if 2 * mine >= theirs else RETREAT
+        else:
+            return o.STAY if mine >= 1.4 * theirs and depth >= 1.2 * against else RETREAT
+        # A round costs about a twelfth of the enemy's factors in the count, once the spare ships are gone.
+        if stay and theirs > 40 and at.margin < theirs // 12:
+            return o.STAY if enemy.bases and enemy.bases[0].crippled and mine > 40 else RETREAT
+        return o.STAY if stay else RETREAT
+
+    def pursue(self, at: Situation, able: Stack) -> o.Pursue:
+        ships = proposals.strongest(at.rules, able, at.rules.figures.combat.pursuers)
+        return o.Pursue(ships) if strength(ships).line >= strength(at.enemy.ships).line else LET_GO
+
+
+def _price(rules: Rules, enemy: Combatant) -> int:
+    """The directed damage that the next step towards scoring takes."""
+    combat = rules.figures.combat
+    if enemy.planet:
+        return damage.price(rules, combat.planet_defence + combat.pdu_directed_defence * len(enemy.bases) // 2)
+    return damage.price(rules, enemy.bases[0].defence)
+
+
+@lru_cache(maxsize=4096)
+def _at_defences(rules: Rules, target: Line, dealt: int, mauler: int) -> o.Direct:
+    """The most that can be done to a base, PDUs or planet, unless undirected damage would do as much."""
+    everything = sum([effect.cost for unit in target.units if (effect := blow(unit, _utterly(unit.escorts)))])
+    everything += losses.fighters_in(target) + rules.figures.combat.planet_defence * target.planet
+    if dealt + target.owed >= everything - 2:
+        return damage.NOTHING
+    defences = tuple([unit for unit in target.units if not unit.ships])
+    bare = target._replace(units=defences, support=())
+    ranked = [((_worth(order), -order.mauler), order) for order, _ in damage.targets(rules, bare, dealt, mauler)]
+    worth, order = max(ranked, key=lambda item: item[0], default=((0, 0), damage.NOTHING))
+    finishes = worth[0] >= _KILL
+    return order if worth[0] and (finishes or defences != target.units) else damage.NOTHING
+
+
+_KILL = 10
+
+
+def _utterly(escorts: Stack) -> o.Step:
+    return o.Step.DESTROY_GROUP if escorts else o.Step.DESTROY
+
+
+def _worth(order: o.Direct) -> int:
+    step, unit = order.hits[0]
+    if unit is None or "battle-station" in unit.traits:
+        return 5 if step is o.Step.CRIPPLE else _KILL
+    return len(order.hits) if "planetary" in unit.traits else 0
+
+
+def _at_cripples(rules: Rules, target: Line, dealt: int) -> o.Direct:
+    """In a pursuit, finish the best cripples that the damage will buy."""
+    left, hits = damage.directable(target, dealt), []
+    for ship in target.units:
+        if ship.crippled and not ship.escorts and ship is not target.formation and ship.kind.attack >= 7:
+            cost = damage.price(rules, ship.defence)
+            if cost <= left:
+                hits.append((o.Step.DESTROY, ship))
+                left -= cost
+    return o.Direct(tuple(hits))

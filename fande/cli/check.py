@@ -1,0 +1,57 @@
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+from attrs import asdict
+
+from fande.analysis.checking import check
+from fande.cli import common
+from fande.formats.plan import Fault, load_plan
+from fande.formats.record import load_record
+from fande.formats.recording import replay
+from fande.model.ruleset import Rules
+from fande.model.sides import Side
+
+
+@click.command("check")
+@click.argument("orders")
+@click.option("--game", type=common.FILE, help="Check the orders still to come against this saved game.")
+@click.option("--side", type=common.SIDE, help="Whose orders they are, if the file does not say.")
+@common.rules_option
+@common.json_option
+def command(orders: str, game: Path | None, side: Side | None, rules: Rules, as_json: bool) -> None:
+    """List every fault in an orders file at once. Nothing is rolled.
+
+    An order that only depends on how the game goes is no fault, but you are told if your own orders
+    do not put its ships in place.
+
+    \b
+    Example:
+      fande check my-plan.txt
+    """
+    position = replay(load_record(game)).game.position if game else None
+    plan = load_plan(position.rules if position else rules, orders, side)
+    faults, doubts = check(plan, position)
+    if as_json:
+        found = {"faults": list(map(asdict, faults)), "doubts": list(map(asdict, doubts))}
+        common.print_json({"file": orders, "side": plan.side.key, "ok": not faults, **found})
+    else:
+        count = f"{len(faults) or 'no'} fault{'s' * (len(faults) != 1)}"
+        read = f"{len(plan.written)} orders and {len(plan.standing)} standing orders read"
+        common.print_lines(
+            [
+                *_shown(orders, faults, ""),
+                *_shown(orders, doubts, "may fail: "),
+                f"{orders}: {count} ({plan.side}; {read})",
+            ]
+        )
+    if faults:
+        raise SystemExit(1)
+
+
+def _shown(file: str, faults: list[Fault], kind: str) -> Iterator[str]:
+    for fault in faults:
+        where = f"{file}, line {fault.line}" if fault.line else file
+        yield f"{where}: {kind}{fault.reason}{f' (rule {fault.rule})' * bool(fault.rule)}"
+        yield from [f"    {fault.text[:200]}"] * bool(fault.text)
+        yield from [f"    fix: {fault.fix}"] * bool(fault.fix and not kind)

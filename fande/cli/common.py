@@ -1,0 +1,80 @@
+"""Options and output that the commands share."""
+
+import json
+import shutil
+import sys
+import textwrap
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from fande.model.errors import Refused
+from fande.model.ruleset import read_rules
+from fande.model.sides import Side
+
+FILE = click.Path(path_type=Path)  # a missing file is refused input, not wrong usage, so readers report it
+
+
+class SideType(click.ParamType[Side]):
+    name = "side"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Side:
+        try:
+            return value if isinstance(value, Side) else Side.named(value)
+        except Refused as error:
+            self.fail(str(error), param, ctx)
+
+
+SIDE = SideType()
+
+rules_option = click.option(
+    "--rules",
+    type=FILE,
+    metavar="FILE.toml",
+    callback=lambda _context, _option, path: read_rules(path),
+    help="House rules that override any figure or ruling.",
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON and nothing else.")
+force_option = click.option("--force", is_flag=True, help="Overwrite the output file if there is one.")
+
+
+def check_writable(path: Path | None, force: bool) -> None:
+    """Refuse, before any work is done, to overwrite a file unasked or to write where there is no folder."""
+    if path is None:
+        return
+    if path.is_dir():
+        raise Refused(f"{path} is a folder", "name a file")
+    if path.exists() and not force:
+        raise Refused(f"{path} exists already", "choose another name, or add --force to overwrite it")
+    if not path.parent.is_dir():
+        raise Refused(f"there is no folder {path.parent}")
+
+
+def print_json(value: object) -> None:
+    click.echo(json.dumps(value, indent=2))
+
+
+def print_lines(lines: Iterable[str], err: bool = False) -> None:
+    """Print text, folded to a terminal's width. A pipe gets the lines as they are."""
+    stream = sys.stderr if err else sys.stdout
+    width = shutil.get_terminal_size().columns if stream.isatty() else 0
+    shown = [
+        _folded(_printable(line, stream.encoding or "utf-8"), width) for text in lines for line in text.split("\n")
+    ]
+    click.echo("\n".join(shown), err=err)
+
+
+def _printable(line: str, encoding: str) -> str:
+    """Users' text stays text: no control character reaches the terminal, nor one that it cannot encode."""
+    if not line.isprintable():
+        line = "".join(char if char.isprintable() else " " for char in line)
+    return line.encode(encoding, "replace").decode(encoding)
+
+
+def _folded(line: str, width: int) -> str:
+    if not width or len(line) <= width:
+        return line
+    indent = " " * min(len(line) - len(line.lstrip()) + 4, width // 2)
+    return textwrap.fill(line, width, subsequent_indent=indent, break_on_hyphens=False)

@@ -1,0 +1,66 @@
+from collections.abc import Iterator
+from decimal import Decimal
+from typing import Any
+
+import click
+from attrs import asdict
+
+from fande.cli import common
+from fande.model.ruleset import Rules
+from fande.model.sides import SIDES, Side
+from fande.model.units import UnitClass
+from fande.rules.economy import amount
+
+
+@click.command("units")
+@click.option("--side", type=common.SIDE, help="Only this side's.")
+@common.rules_option
+@common.json_option
+def command(side: Side | None, rules: Rules, as_json: bool) -> None:
+    """List every class of unit with its figures.
+
+    Factors are attack-defence, with fighters in brackets. Costs are in EP, with the fighters' after a plus.
+
+    \b
+    Example:
+      fande units --side klingon
+    """
+    sides = {each: rules.rosters[each].classes.values() for each in SIDES if side in (None, each)}
+    if as_json:
+        common.print_json({each.key: list(map(_figures, kinds)) for each, kinds in sides.items()})
+        return
+    for each, kinds in sides.items():
+        head = f"{each!s:<11}{'whole':<11}{'crippled':<10}{'command':<9}{'cost':<7}"
+        common.print_lines([head, *map(_row, kinds), ""])
+
+
+def _figures(kind: UnitClass) -> dict[str, Any]:
+    def plain(_instance: object, _field: object, value: Any) -> Any:
+        if isinstance(value, Decimal):
+            return int(value) if value == int(value) else float(value)
+        return sorted(value) if isinstance(value, frozenset) else value
+
+    return asdict(kind, filter=lambda field, _: field.name != "index", value_serializer=plain)
+
+
+def _row(kind: UnitClass) -> str:
+    whole = f"{kind.attack}-{kind.defence}" + f" ({kind.fighters})" * bool(kind.fighters)
+    crippled = f"{kind.crippled_attack}-{kind.crippled_defence}" + f" ({kind.crippled_fighters})" * bool(
+        kind.crippled_fighters
+    )
+    cost = amount(kind.cost) + f"+{amount(kind.fighter_cost)}" * bool(kind.fighter_cost)
+    cells = f"{whole:<11}{crippled if kind.crippled_defence else '':<10}{kind.command:<9}{cost if kind.cost else '':<7}"
+    return f"  {kind.name:<9}{cells}{'; '.join(_notes(kind))}".rstrip()
+
+
+def _notes(kind: UnitClass) -> Iterator[str]:
+    prices = [f"{name} for {amount(Decimal(price))}" for name, price in kind.converts_from.items()]
+    notes = {
+        "": sorted(kind.traits),
+        "with ": kind.escorts,
+        "substitutes for ": kind.substitutes_for,
+        "from ": prices,
+    }
+    yield from (lead + ", ".join(names) for lead, names in notes.items() if names)
+    if kind.first_turn > 1:
+        yield f"not made before turn {kind.first_turn}"

@@ -1,0 +1,1 @@
+"""The judge's desk: scoring what is handed in, and running a tournament."""

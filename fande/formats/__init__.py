@@ -1,0 +1,1 @@
+"""What users write and keep: orders, end sheets and game records."""

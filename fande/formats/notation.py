@@ -1,0 +1,216 @@
+"""Reading one order. Every order's own `str` is a form that reads back to it."""
+
+import re
+from collections.abc import Callable
+from functools import cache
+from typing import Any, NamedTuple
+
+from fande.model.board import Hex
+from fande.model.errors import Malformed, nearest
+from fande.model.ruleset import Rules
+from fande.model.shiplists import read_class, read_ships
+from fande.model.sides import Side
+from fande.model.units import Counter, Roster, UnitClass
+from fande.rules import orders as o
+
+LONGEST_ORDER = 5000
+
+
+class Reader:
+    """Reads the parts of orders for one side."""
+
+    def __init__(self, rules: Rules, side: Side) -> None:
+        self.rules = rules
+        self.roster = rules.rosters[side]
+
+    def hex(self, text: str) -> Hex:
+        return self.rules.board.hex(text)
+
+    def path(self, text: str) -> o.Path:
+        path = tuple(map(self.hex, re.sub(r"[-–—=]*[>→]|[-–—,]|\bto\b", " ", text, flags=re.I).split()))
+        if len(path) < 2:
+            raise Malformed("a path needs the hex that the ships leave and the one they go to", "write 1811 -> 2010")
+        return path
+
+    def ships(self, text: str) -> o.Ships:
+        return read_ships(self.roster, text)
+
+    def some(self, text: str) -> o.Ships | None:
+        """A ship list, or all."""
+        if not text.strip():
+            raise Malformed("the order names no ships", "list them, or write 'all'")
+        return None if text.strip().casefold() in ("all", "rest") else self.ships(text)
+
+    def ship(self, text: str) -> Counter:
+        ships = self.ships(text)
+        if len(ships) != 1:
+            raise Malformed(f"{text.strip()[:40]!r} should be one counter")
+        return ships[0]
+
+    def kind(self, text: str) -> UnitClass:
+        return read_class(self.roster, text)
+
+    def number(self, text: str) -> int:
+        if not re.fullmatch(r"[0-9]{1,4}", text.strip()):
+            raise Malformed(f"{text.strip()[:40]!r} should be a number")
+        return int(text)
+
+    def side(self, text: str) -> Side:
+        return Side.named(text)
+
+    def move(self, text: str) -> tuple[o.Ships | None, tuple[tuple[Hex, o.Ships], ...]]:
+        ships, *rest = re.split(r"[;,]? ?\bdrop (?:at |in )?(\d+) ?:", text, flags=re.I)
+        drops = tuple((self.hex(hex), self.ships(some)) for hex, some in zip(rest[::2], rest[1::2], strict=True))
+        return self.some(ships), drops
+
+    def force(self, text: str) -> o.Force:
+        ships, *rest = _FORCE_PARTS.split(text)
+        parts = {name.casefold(): value.strip(" ;,:") for name, value in zip(rest[::2], rest[1::2], strict=True)}
+        if len(parts) * 2 != len(rest) or parts.get("no refill"):
+            raise Malformed("a force gives each of its parts once, after its ships")
+
+        def part(name: str, read: Callable[[str], Any], otherwise: object) -> Any:
+            return read(parts[name]) if name in parts else otherwise
+
+        return o.Force(
+            self.ships(ships),
+            part("squadrons", self.number, 0),
+            part("scout", self.ship, None),
+            part("formation", self.ship, None),
+            part("drones", self.ships, ()),
+            part("command points", self.number, 0),
+            "no refill" not in parts,
+        )
+
+    def targets(self, text: str) -> tuple[o.Hit, ...]:
+        return _hits(self.roster.enemy, text)
+
+    def losses(self, text: str) -> o.Losses:
+        match = re.match(r"(\d{1,4}) ?x? ?fighters?\b[,;]?(.*)", text, re.I)
+        return o.Losses(int(match[1]), _hits(self.roster, match[2])) if match else o.Losses(0, _hits(self.roster, text))
+
+
+_FORCE_PARTS = re.compile(r"\b(squadrons|scout|formation|drones|command points|no refill)\b", re.I)
+_STEPS = re.compile(r"\b((?:cripple|destroy)(?: group)?|devastate)\b", re.I)
+
+
+def _hits(roster: Roster, text: str) -> tuple[o.Hit, ...]:
+    before, *rest = _STEPS.split(text)
+    if before.strip().casefold() not in ("", "nothing", "none"):
+        raise Malformed(f"say what is done to {before.strip(' ,;')[:40]}", "write 'cripple D7' or 'destroy D7*'")
+    hits: list[o.Hit] = []
+    for word, names in zip(rest[::2], rest[1::2], strict=True):
+        step = o.Step(word.casefold())
+        if step is o.Step.DEVASTATE and names.strip(" ,;").casefold() in ("", "planet", "the planet"):
+            hits.append(o.PLANET)
+        elif step is not o.Step.DEVASTATE and (units := read_ships(roster, names)):
+            hits += [(step, unit) for unit in units]
+        else:
+            raise Malformed(f"'{step}' needs {'the planet' if step is o.Step.DEVASTATE else 'a unit'} after it")
+    return tuple(hits)
+
+
+class Form(NamedTuple):
+    """One way to write an order: {name} is read by that method of `Reader`, and [this] is optional."""
+
+    template: str
+    example: str
+    make: Callable[..., o.Order]
+
+
+FORMS = (
+    Form("done", "done", lambda: o.DONE),
+    Form("die {number}", "die 4", o.Die),
+    Form("first[:] {side}", "first Klingon", o.GoFirst),
+    Form("reserve {hex}:{some}", "reserve 2416: D7C, 3xD7, F5S", o.Reserve),
+    Form("repair {hex}:{some}", "repair 1509: 2xD7*", o.Repair),
+    Form("field repair {hex}:{some}", "field repair 1811: D7*", o.FieldRepair),
+    Form("overbuild[:] {ships}", "overbuild 2xD5", o.Overbuild),
+    Form("buy[:] {ships}", "buy BP", o.Buy),
+    Form("substitute {kind} for {kind}", "substitute D6M for D7", o.Substitute),
+    Form("convert {hex}:{kind} to {kind} by trade-in", "", lambda hex, old, new: o.Convert(hex, old, new, True)),
+    Form("convert {hex}:{kind} to {kind}", "convert 1509: D7 to D7C", o.Convert),
+    Form("launch {kind} at {hex}", "launch F5 at 1716", o.Launch),
+    Form("escort {hex}:{ship} with {ships}", "escort 1411: D5V alone with AD5", o.Escort),
+    Form("mount {hex}:{ship}", "mount 1811: TG-A+BP", o.Mount),
+    Form("unmount {hex}:{ship}", "unmount 1811: TG-A+BP", o.Unmount),
+    Form("deploy {hex}[ with {ship}]", "deploy 1910", o.Deploy),
+    Form("upgrade {hex}[ with {ship}]", "upgrade 2410", o.Upgrade),
+    Form("fortify {hex}[ with {ship}]", "fortify 2216", o.Fortify),
+    Form("supply {hex}[ with {ship}]", "supply 1910", o.Supply),
+    Form("move {path}:{move}", "move 1811 -> 2010: D7C, 3xD7", lambda path, rest: o.Move(path, *rest)),
+    Form("press on:{ships}", "press on: D7C, 3xD7", o.PressOn),
+    Form("halt", "halt", o.PressOn),
+    Form("react {path}:{number} fighter[s]", "", o.Scramble),
+    Form("react {path}:{some}", "react 1809 -> 1909: 3xD7", o.React),
+    Form("send reserve {path}[:{some}]", "send reserve 2416 -> 2215", o.SendReserve),
+    Form("retrograde {path}:{some}", "retrograde 2010 -> 1811: all", o.Retrograde),
+    Form("strategic {path}:{some}", "strategic 1411 -> 1811: C8, D7", o.Strategic),
+    Form("fight {hex}", "fight 2010", o.Fight),
+    Form("stand", "stand", o.Withdraw),
+    Form("withdraw[ to {hex}]:{some}", "withdraw to 1810: 2xD7*", lambda to, ships: o.Withdraw(ships, to)),
+    Form("oppose[ withdrawal]", "oppose withdrawal", lambda: o.Oppose(True)),
+    Form("allow[ withdrawal]", "allow withdrawal", lambda: o.Oppose(False)),
+    Form("accept[ approach]", "accept approach", lambda: o.Approach(True)),
+    Form("decline[ approach]", "decline approach", lambda: o.Approach(False)),
+    Form("force:{force}", "force: C8, 3xD7; scout F5S; formation C8", lambda force: force),
+    Form("intensity {number}[ and {number}]", "intensity 4", o.Intensity),
+    Form("direct {targets} with mauler", "", lambda hits: o.Direct(hits, True)),
+    Form("direct {targets}", "direct cripple BATS", o.Direct),
+    Form("lose {losses}", "lose 6 fighters, cripple F5, destroy E4*", lambda losses: losses),
+    Form("retreat[ to {hex}]", "retreat to 1910", o.Retreat),
+    Form("stay", "stay", o.Stay),
+    Form("pursue:{ships}", "pursue: D7C, 5xD7", o.Pursue),
+    Form("let go", "let go", o.Pursue),
+)
+_PLACE = re.compile(r"([^:]+?) (?:at|in) ([^: ]+) ?:(.*)", re.I)
+
+
+class _Pattern(NamedTuple):
+    regex: re.Pattern[str]
+    parts: list[str]
+    form: Form
+
+
+@cache
+def _patterns(verb: str) -> list[_Pattern]:
+    return [_compile(form) for form in FORMS if _verb(form.template) == verb]
+
+
+def _verb(text: str) -> str:
+    return text.partition(" ")[0].partition(":")[0].partition("[")[0].casefold()
+
+
+VERBS = frozenset(_verb(form.template) for form in FORMS)
+
+
+def _compile(form: Form) -> _Pattern:
+    regex = form.template.replace(":", " ?: ?").replace("[", "(?:").replace("]", ")?")
+    regex = re.sub(r"\{(hex|kind|number)\}", r"([^ :]+)", regex).replace("{path}", "([^:]+)")
+    return _Pattern(re.compile(re.sub(r"\{\w+\}", "(.*?)", regex), re.I), re.findall(r"\{(\w+)\}", form.template), form)
+
+
+def read_order(rules: Rules, side: Side, text: str) -> o.Order:
+    """One order, or a batch: the word `orders` and then one order a line."""
+    head, newline, rest = text.strip().partition("\n")
+    if head.strip().casefold() == "orders":
+        return o.Batch(tuple(_read_line(Reader(rules, side), line) for line in rest.splitlines() if line.strip()))
+    if newline:
+        raise Malformed("that is more than one order", "put the word 'orders' on a line above them")
+    return _read_line(Reader(rules, side), head)
+
+
+def _read_line(reader: Reader, text: str) -> o.Order:
+    if len(text) > LONGEST_ORDER:
+        raise Malformed(f"an order may be {LONGEST_ORDER:,} characters long at most")
+    text = " ".join(text.split())
+    verb = _verb(text)
+    if verb in VERBS:
+        for regex, parts, form in _patterns(verb):
+            if match := regex.fullmatch(text):
+                groups = zip(parts, match.groups(), strict=True)
+                return form.make(*[None if part is None else getattr(reader, name)(part) for name, part in groups])
+        raise Malformed(f"cannot read this '{verb}' order", f"write it like '{_patterns(verb)[-1].form.example}'")
+    if match := _PLACE.fullmatch(text):
+        return o.Place(match[1], reader.hex(match[2]), reader.some(match[3]))
+    raise Malformed(f"{verb[:40]!r} is not an order" if verb else "the order is empty", nearest(verb, VERBS))

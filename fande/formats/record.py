@@ -1,0 +1,218 @@
+"""The game record: versioned, append-only text with one JSON object a line.
+
+The first line says what was played and under which rules. Each later line is a step: an answer, the events
+that followed (every die among them) and its effects on the table.
+"""
+
+import json
+from collections import deque
+from collections.abc import Iterator, Mapping
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any, get_args, get_origin, get_type_hints
+
+from attrs import define, field, frozen
+
+from fande.game import events
+from fande.game.effects import Effect, apply
+from fande.game.events import Event
+from fande.model.errors import Malformed, Refused
+from fande.model.files import read_text, write_file
+from fande.model.position import Position
+from fande.model.ruleset import Rules, load_rules
+from fande.model.sides import SIDES, Side
+
+VERSION = 1
+MOST_STEPS = 100_000
+DICE = {"seeded": "from a seed", "entered": "entered by hand", "two-party": "from both players' secrets"}
+
+_EVENTS = {name: kind for name, kind in vars(events).items() if isinstance(kind, type) and Event in kind.__bases__}
+
+
+@frozen
+class Header:
+    players: tuple[str, str] = ("", "")
+    dice: str = "entered"  #: a key of DICE
+    seed: int | None = None
+    first: Side | None = None  #: None if the opening roll settled it
+    house_rules: str = ""
+    game: str = ""
+    extra: Mapping[str, Any] = field(factory=dict)  #: whatever else the program that made it needs
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "fande": "record",
+            "version": VERSION,
+            "game": self.game,
+            "players": {side.key: self.players[side] for side in SIDES},
+            "dice": self.dice,
+            "seed": self.seed,
+            "first": None if self.first is None else self.first.key,
+            "house_rules": self.house_rules,
+            **({"extra": self.extra} if self.extra else {}),
+        }
+
+
+@define(slots=False)
+class Step:
+    """An answer and what came of it. The first step, and a note, have no order."""
+
+    side: Side | None = None
+    order: str | None = None
+    told: list[list[Any]] = field(factory=list)  #: the events, as they are stored
+    effects: list[Effect] = field(factory=list)
+    note: str | None = None  #: a player's remark, such as why a written order was not used
+    extra: Mapping[str, Any] = field(factory=dict)
+
+    @cached_property
+    def events(self) -> list[Event]:
+        try:
+            return [_read_event(*stored) for stored in self.told]
+        except (TypeError, KeyError, ValueError, AttributeError):
+            raise Malformed("the record holds an event that cannot be read") from None
+
+    @cached_property
+    def line(self) -> str:
+        side = None if self.side is None else self.side.key
+        values = side, self.order, self.told, self.effects, self.note, self.extra
+        return _dump({key: value for key, value in zip(_BLANK, values, strict=True) if value})
+
+
+def store_event(event: Event) -> list[Any]:
+    stored: list[Any] = [type(event).__name__]
+    for name in event.__match_args__:  # type: ignore[attr-defined]
+        value = getattr(event, name)
+        stored.append(value.key if isinstance(value, Side) else list(value) if type(value) is tuple else value)
+    return stored
+
+
+def _read_event(name: str, *values: Any) -> Event:
+    kind = _EVENTS[name]
+    event: Event = kind(*[_read_value(hint, value) for hint, value in zip(_hints(kind), values, strict=True)])
+    return event
+
+
+@cache
+def _hints(kind: type) -> list[Any]:
+    return list(get_type_hints(kind).values())
+
+
+def _read_value(hint: Any, value: Any) -> Any:
+    """A stored value as its field's type, so that a damaged record fails here and not in a report."""
+    choices = get_args(hint)
+    if get_origin(hint) is tuple:
+        kinds = [choices[0]] * len(value) if choices[-1] is ... else choices
+        return tuple(_read_value(kind, item) for kind, item in zip(kinds, value, strict=True))
+    if choices:
+        return None if value is None else _read_value(choices[0], value)
+    if hint is Side:
+        return {side.key: side for side in SIDES}[value]
+    if not isinstance(value, int | float if hint is float else hint):
+        raise TypeError(value)
+    return value
+
+
+def _dump(value: object) -> str:
+    return json.dumps(value, separators=(",", ":"))
+
+
+@define
+class Record:
+    header: Header
+    steps: list[Step] = field(factory=list)
+
+    @property
+    def rules(self) -> Rules:
+        return load_rules(self.header.house_rules)
+
+    def text(self) -> str:
+        return "\n".join([_dump(self.header.to_json()), *(step.line for step in self.steps), ""])
+
+    def save(self, path: Path) -> None:
+        write_file(path, self.text())
+
+    def positions(self) -> Iterator[tuple[Step, Position]]:
+        """Each step with the position after it, rebuilt from effects alone."""
+        position = Position(self.rules)
+        for number, step in enumerate(self.steps, 2):
+            if step.effects:
+                position = position.copy()
+            try:
+                for effect in step.effects:
+                    apply(position, effect)
+            except (Refused, ArithmeticError, AttributeError, KeyError, TypeError, ValueError) as error:
+                raise Malformed(f"line {number} of the record is damaged: {error}") from None
+            yield step, position
+
+    def final_position(self) -> Position:
+        return deque(self.positions(), maxlen=1)[0][1]
+
+
+def is_record(text: str) -> bool:
+    return text.lstrip().startswith("{")
+
+
+def read_record(text: str) -> Record:
+    lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+    if not lines or not is_record(text):
+        raise Malformed("this is not a game record", "make one with fande play --out")
+    if len(lines) > MOST_STEPS:
+        raise Malformed(f"a record may have {MOST_STEPS:,} steps at most")
+    header = _read_header(_load(*lines[0]))
+    if len(lines) < 2:
+        raise Malformed("the record is cut off after its first line")
+    return Record(header, [_read_step(number, _load(number, line)) for number, line in lines[1:]])
+
+
+def load_record(path: Path) -> Record:
+    text = read_text(path)
+    try:
+        return read_record(text)
+    except Refused as error:
+        raise Malformed(f"{path}: {error.reason}", error.fix) from None
+
+
+def _load(number: int, line: str) -> Any:
+    try:
+        return json.loads(line)
+    except (ValueError, RecursionError):
+        raise Malformed(f"line {number} of the record is cut off or damaged") from None
+
+
+def _read_header(data: Any) -> Header:
+    match data:
+        case {"fande": "record", "version": int(version)} if version > VERSION:
+            raise Malformed(
+                f"this record has format version {version}, and this fande reads up to {VERSION}",
+                "upgrade fande",
+            )
+        case {
+            "fande": "record",
+            "version": 1,
+            "game": str(game),
+            "players": {"federation": str(federation), "klingon": str(klingon)},
+            "dice": str(dice),
+            "seed": (int() | None) as seed,
+            "first": ("federation" | "klingon" | None) as first,
+            "house_rules": str(house_rules),
+        } if dice in DICE and (seed is not None or dice != "seeded") and isinstance(data.get("extra", {}), dict):
+            side = None if first is None else Side.named(first)
+            return Header((federation, klingon), dice, seed, side, house_rules, game, data.get("extra", {}))
+    raise Malformed("this is not a game record, or its first line is damaged")
+
+
+_BLANK: dict[str, Any] = {"side": None, "order": None, "events": [], "effects": [], "note": None, "extra": {}}
+
+
+def _read_step(number: int, data: Any) -> Step:
+    match _BLANK | data if isinstance(data, dict) and data.keys() <= _BLANK.keys() else None:
+        case {
+            "side": ("federation" | "klingon" | None) as key,
+            "order": (str() | None) as order,
+            "events": list(told),
+            "effects": list(changes),
+            "note": (str() | None) as note,
+            "extra": dict(extra),
+        } if (key or not order) and all(type(event) is list and event for event in told):
+            return Step(None if key is None else Side.named(key), order, told, changes, note, extra)
+    raise Malformed(f"line {number} of the record is not a step")

@@ -1,0 +1,97 @@
+"""Playing a game into a record, and checking a record by playing it again."""
+
+from collections.abc import Callable, Mapping
+from itertools import zip_longest
+from typing import Any
+
+from fande.formats.notation import read_order
+from fande.formats.record import Header, Record, Step, store_event
+from fande.game import effects
+from fande.game.dice import SeededDice, asked_dice
+from fande.game.events import Event
+from fande.game.game import Game
+from fande.game.sequence import new_game
+from fande.model.errors import Refused
+from fande.model.position import Position
+from fande.model.sides import Side
+from fande.rules.orders import Order
+
+
+class Unverified(Refused):
+    """A record that the referee does not bear out."""
+
+
+class Recording:
+    """A game and its record, kept in step."""
+
+    def __init__(self, header: Header) -> None:
+        self.record = Record(header)
+        rules = self.record.rules
+        self._heard: list[Event] = []
+        seeded = header.dice == "seeded" and header.seed is not None
+        dice = SeededDice(header.seed or 0) if seeded else asked_dice
+        self.game: Game = new_game(rules, dice, header.first, self._heard.append)
+        self._write(None, None, Position(rules), {})
+
+    def answer(self, order: Order, side: Side | None = None, extra: Mapping[str, Any] | None = None) -> Step:
+        """Answer the game and append the step. A refused answer changes neither."""
+        side, before = self.game.decision(side).side, self.game.position
+        self.game.answer(order, side)
+        return self._write(side, str(order), before, extra or {})
+
+    def note(self, side: Side | None, text: str | None, extra: Mapping[str, Any] | None = None) -> None:
+        self.record.steps.append(Step(side, note=text, extra=extra or {}))
+
+    def _write(self, side: Side | None, order: str | None, before: Position, extra: Mapping[str, Any]) -> Step:
+        changes = list(effects.between(before, self.game.position))
+        step = Step(side, order, list(map(store_event, self._heard)), changes, None, extra)
+        self._heard.clear()
+        self.record.steps.append(step)
+        return step
+
+
+#: Sees each recorded step, with the game as it stood before it, and refuses one that should not be there.
+Witness = Callable[[Game, Step], None]
+
+
+def replay(record: Record, witness: Witness | None = None) -> Recording:
+    """Referee a record afresh, ready to go on from its end.
+
+    Raises `Unverified` at the first illegal answer, altered die, or outcome that would now be different.
+    """
+    recording = Recording(record.header)
+    game, rules = recording.game, record.rules
+    for index, step in enumerate(record.steps):
+        try:
+            if witness:
+                witness(game, step)
+            if index and step.order is None:
+                fresh = Step()
+                recording.note(step.side, step.note, step.extra)
+            elif index and step.order is not None and step.side is not None:
+                fresh = recording.answer(read_order(rules, step.side, step.order), step.side, step.extra)
+            else:
+                fresh = recording.record.steps[0]
+            if step.told != fresh.told or step.effects != fresh.effects:
+                _explain(step, fresh)
+        except Refused as error:
+            what = f" ({step.side}: {step.order.splitlines()[0][:60]})" if step.order and step.order.strip() else ""
+            raise Unverified(f"line {index + 2} of the record{what}: {error}") from None
+    return recording
+
+
+def _explain(recorded: Step, fresh: Step) -> None:
+    """Refuse a step that differs from the referee's in anything but the wording of a failed order."""
+    dice = [[event for event in step.told if event[0] == "Rolled"] for step in (recorded, fresh)]
+    for theirs, ours in zip(*dice, strict=False):
+        if theirs != ours:
+            shown = str(theirs[-1])[:20]
+            raise Refused(f"the die for {ours[1]} is altered: it is recorded as {shown}, but was {ours[2]}")
+    told = [[event[:3] if event[0] == "Failed" else event for event in step.told] for step in (recorded, fresh)]
+    for what, (theirs, ours) in {"event": told, "effect": [recorded.effects, fresh.effects]}.items():
+        for one, other in zip_longest(theirs, ours, fillvalue="nothing"):
+            if one != other:
+                raise Refused(
+                    f"it records the {what} {str(one)[:120]} where the referee finds {str(other)[:120]}",
+                    "it was edited, or played before a rule was corrected",
+                )

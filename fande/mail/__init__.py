@@ -1,0 +1,1 @@
+"""Play by mail, with dice that nobody has to trust."""

@@ -1,0 +1,1 @@
+"""Those who answer decisions: bots, orders files and people."""

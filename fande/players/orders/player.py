@@ -1,0 +1,81 @@
+"""A turn's order comes before a standing order, and that before the bot."""
+
+from attrs import evolve
+
+from fande.analysis.doctrine import Doctrine
+from fande.formats.plan import Plan, Written
+from fande.game import battles, moving, opening
+from fande.game.decision import Decision
+from fande.game.game import Game, View
+from fande.game.phase import Phase
+from fande.players.base import Player
+from fande.players.orders import claims, standing
+from fande.rules import orders as o
+
+
+class OrdersPlayer(Player):
+    def __init__(self, plan: Plan, bot: Player) -> None:
+        super().__init__(bot.seed)
+        self.plan, self.bot = plan, bot
+        self._doctrines: dict[tuple[int, bool], Doctrine] = {}
+        self._given: set[int] = set()  # lines, for the report only
+
+    def doctrine(self, decision: Decision) -> Doctrine:
+        when = decision.position.turn, decision.position.mover is self.plan.side
+        if when not in self._doctrines:
+            self._doctrines[when] = Doctrine(self.plan.clauses(*when))
+        return self._doctrines[when]
+
+    def asks(self, decision: Decision) -> bool:
+        """Whether an 'ask me' order wants a person to take this decision."""
+        return not decision.forced and standing.asks(self.doctrine(decision), decision)
+
+    def decide(self, view: View, decision: Decision) -> o.Order:
+        order = self._written_answer(decision) or standing.answer(self.doctrine(decision), decision)
+        if order is None:
+            shown = claims.masked(self.plan, decision)
+            if isinstance(shown, Phase) and shown.answered and self._due(decision):
+                shown = evolve(shown, answered=shown.answered - 1)  # the bot's own first answer
+            if isinstance(shown, moving.Reaction) and not shown.choices:
+                return o.DONE
+            order = self.bot.decide(view if shown is decision else view.showing(shown), shown)
+        return order
+
+    def _due(self, decision: Decision) -> list[Written]:
+        position = decision.position
+        own_turn = position.mover is self.plan.side or not position.turn
+        now = position.turn, own_turn, decision.name
+        return [written for written in self.plan.written if written[1:4] == now]
+
+    def _written_answer(self, decision: Decision) -> o.Order | None:
+        due = self._due(decision)
+        if isinstance(decision, moving.Reaction):
+            due = [written for written in due if not decision.answered and decision.allows(written.order)]
+        elif isinstance(decision, opening.Initiative | battles.BattleOrder):
+            due = [written for written in due if decision.allows(written.order)][:1]
+            self._given.update(written.line for written in due)
+            return due[0].order if due else None
+        elif not isinstance(decision, Phase):
+            return None
+        elif decision.answered:
+            placements = claims.placements(self.plan, decision) if isinstance(decision, opening.SetUp) else []
+            return o.Batch(tuple(placements)) if placements else None
+        elif isinstance(decision, opening.SetUp) and not due:
+            due = [Written(0, 0, True, "setup", order) for order in claims.placements(self.plan, decision)]
+        self._given.update(written.line for written in due)
+        # In a set-up, pods and reserves wait for the ships, wherever in the file they stand.
+        orders = sorted((written.order for written in due), key=lambda order: not isinstance(order, o.Place))
+        ending = (o.DONE,) if isinstance(decision, moving.Reaction) else ()
+        return o.Batch((*orders, *ending)) if orders else None
+
+    def remarks(self, game: Game) -> list[str]:
+        used = {clause for doctrine in self._doctrines.values() for clause in doctrine.used}
+        unused = [
+            (w.line, str(w.order))
+            for w in self.plan.written
+            if w.line not in self._given and w.decision != "initiative"
+        ]
+        unused += [
+            (s.line, s.clause.text) for s in self.plan.standing if s.clause not in used and s.clause.topic != "ask"
+        ]
+        return [f"never used, line {line}: {text}" for line, text in sorted(unused)]

@@ -1,0 +1,137 @@
+"""The `random` bot, which in time tries every kind of legal choice."""
+
+from collections.abc import Callable, Sequence
+from random import Random
+from typing import Any
+
+from attrs import evolve
+
+from fande.game import battles, moving, opening, rounds
+from fande.game.decision import Decision
+from fande.game.game import View
+from fande.game.phase import Phase, Travel
+from fande.model.stacks import Stack, plain, stack
+from fande.model.units import Counter
+from fande.players.base import Player
+from fande.rules import orders as o
+from fande.rules.combat import losses
+
+TRIES = 6
+
+
+class RandomPlayer(Player):
+    def decide(self, view: View, decision: Decision) -> o.Order:
+        luck = Random(f"{self.seed} {view.side} {view.answers}")
+        if isinstance(decision, Phase) and luck.random() < _stopping_chance(decision):
+            return decision.default()
+        build = _BUILDERS.get(decision.name)
+        if build and luck.random() < 0.85:
+            for _ in range(TRIES):
+                order = build(luck, decision)
+                if order and decision.allows(order):
+                    return order
+        candidates = [order for order in decision.candidates() if order is not o.DONE]
+        # Pick the kind of order first, or overbuilds would crowd out every rarer one.
+        kinds = {kind: luck.random() for kind in dict.fromkeys(map(type, candidates))}
+        candidates.sort(key=lambda order: (kinds[type(order)], luck.random()))
+        return next(filter(decision.allows, candidates), None) or decision.default()
+
+
+def _stopping_chance(phase: Phase) -> float:
+    return {"setup": 0.04, "movement": 0.07, "production": 0.15, "reaction": 0.6}.get(phase.name, 0.25)
+
+
+def _some(luck: Random, ships: Sequence[Counter]) -> Stack:
+    count = len(ships) if luck.random() < 0.3 else luck.randint(min(1, len(ships)), len(ships))
+    return stack(luck.sample(ships, count))
+
+
+def _place(luck: Random, decision: opening.SetUp) -> o.Order | None:
+    unplaced = decision.unplaced()
+    if not unplaced:
+        return None
+    name = luck.choice(list(unplaced))
+    choices = decision.rules.empires[decision.side].fleets[name].choices
+    ships = [choices.get(ship, ship) if luck.random() < 0.5 else ship for ship in _some(luck, unplaced[name])]
+    return o.Place(name, luck.choice(decision.zone(name)), tuple(ships))
+
+
+def _travel(luck: Random, decision: Travel) -> o.Order | None:
+    sources, position = decision.sources(), decision.position
+    if not sources:
+        return None
+    start = luck.choice(list(sources))
+    ships = _some(luck, sources[start])
+    reach = decision.reach(start, ships)
+    if luck.random() < 0.6:
+        reach = reach & position.held(decision.side.enemy) or reach
+    elif luck.random() < 0.5:
+        reach = reach & position.base_area[decision.side] or reach
+    if not reach:
+        return None
+    board = decision.rules.board
+    end = luck.choice(board.hexes(reach))
+    if isinstance(decision, moving.Movement) and luck.random() < 0.2:
+        by = luck.choice(board.hexes(board.next_to[start]))
+        return o.Move((start, by, end), plain(ships), ((by, plain(ships[:1])),) * (len(ships) > 1))
+    return decision.order((start, end), plain(ships))
+
+
+def _react(luck: Random, decision: moving.Reaction) -> o.Order:
+    choice = luck.choice(decision.choices)
+    if isinstance(choice, o.Scramble):
+        return o.Scramble(choice.path, luck.randint(1, choice.fighters))
+    return o.React(choice.path, _some(luck, choice.ships or ()))
+
+
+def _withdraw(luck: Random, decision: battles.Withdrawal) -> o.Order:
+    ships = decision.within_limit(_some(luck, decision.able)) if luck.random() < 0.3 else ()
+    return o.Withdraw(ships, luck.choice(decision.destinations(ships))) if ships else o.STAND
+
+
+def _force(luck: Random, decision: rounds.ForceChoice) -> o.Order:
+    force = o.Force(command_points=luck.randint(0, decision.command_points), refill=luck.random() < 0.8)
+    while (more := decision.addable(force)) and (luck.random() < 0.9 or not decision.allows(force)):
+        force = evolve(force, ships=stack((*force.ships, luck.choice(more))))
+    outside = decision.outside(force)
+    extras: dict[str, Any] = {
+        "squadrons": luck.randint(1, 3),
+        "scout": next((ship for ship in outside if ship.scout), None),
+        "drones": _some(luck, [ship for ship in outside if ship.drone]),
+        "formation": luck.choice(force.ships) if force.ships else None,
+    }
+    for name, value in extras.items():
+        if luck.random() < 0.6 and decision.allows(richer := evolve(force, **{name: value})):
+            force = richer
+    return force
+
+
+def _direct(luck: Random, decision: rounds.Direction) -> o.Order:
+    order, other = (luck.choice(decision.targets())[0] for _ in range(2))
+    return o.Direct(order.hits + other.hits, order.mauler) if luck.random() < 0.3 else order
+
+
+def _lose(luck: Random, decision: rounds.LossChoice) -> o.Order:
+    most = decision.most_fighters
+    so_far = o.Losses(most if luck.random() < 0.5 else luck.randint(0, most))
+    while hits := decision.next_hits(so_far):
+        if not losses.unresolved(decision.rules, decision.after(so_far)) and luck.random() < 0.8:
+            break
+        so_far = o.Losses(so_far.fighters, (*so_far.hits, luck.choice(hits)))
+    return so_far
+
+
+_BUILDERS: dict[str, Callable[[Random, Any], o.Order | None]] = {
+    "setup": _place,
+    "movement": _travel,
+    "retrograde": _travel,
+    "strategic_movement": _travel,
+    "reaction": _react,
+    "pinning": lambda luck, decision: o.PressOn(_some(luck, decision.walk.ships)),
+    "withdrawal": _withdraw,
+    "force": _force,
+    "direction": _direct,
+    "losses": _lose,
+    "retreat": lambda luck, decision: o.STAY if luck.random() < 0.65 else luck.choice(decision.options()),
+    "pursuit": lambda luck, decision: o.Pursue(_some(luck, decision.able[:6])),
+}

@@ -1,0 +1,1 @@
+"""Showing games and results: text, JSON, pages and the map drawing."""

@@ -1,0 +1,127 @@
+"""The turn report, written as players write theirs. It reads only a record's events."""
+
+from collections.abc import Iterable, Iterator
+
+from fande.formats.record import DICE, Record
+from fande.game import events as e
+from fande.model.board import label
+from fande.model.ruleset import Rules
+from fande.model.sides import SIDES, Side
+
+BRIEF, ORDERS, ROUNDS = range(3)  #: how much to tell: battles; every order too; every round's arithmetic too
+
+
+def heading(record: Record) -> str:
+    header = record.header
+    players = " against ".join(f"{side}{f' ({header.players[side]})' * bool(header.players[side])}" for side in SIDES)
+    dice = f"seed {header.seed}" if header.dice == "seeded" else f"dice {DICE[header.dice]}"
+    return f"{header.game or record.rules.name}: {players}, {dice}{', with house rules' * bool(header.house_rules)}"
+
+
+def report_lines(record: Record, detail: int = ORDERS) -> Iterator[str]:
+    yield heading(record)
+    yield from narrate(record.rules, (event for step in record.steps for event in step.events), detail)
+    notes = [f"  {step.side}: {step.note}" for step in record.steps if step.note and step.side is not None]
+    if notes:
+        yield from ("", "Notes", *notes)
+
+
+def narrate(rules: Rules, events: Iterable[e.Event], detail: int = ORDERS) -> Iterator[str]:
+    """Lines for any run of events."""
+    mover: Side | None = None
+    battle: e.BattleBegan | None = None
+    aftermath: list[str] = []
+    for event in events:
+        match event:
+            case e.Opened():
+                yield from ("", f"Set-up: {event.side} first")
+            case e.TurnBegan():
+                mover, season = event.side, "".join(rules.turns[event.turn - 1 : event.turn])
+                yield from ("", f"Turn {event.turn} ({season}), {event.side}: {event.balance} EP")
+            case e.BattleBegan():
+                battle, aftermath = event, []
+                if detail >= ROUNDS:
+                    yield f"  {describe(event)}"
+            case e.BattleEnded():
+                yield f"  {battle_line(event, battle.side if battle else SIDES[0], aftermath)}"
+                battle = None
+            case e.Failed():
+                yield f"  {describe(event)}"
+            case e.Devastated() if battle is None:
+                yield f"  {label(event.hex)}: planet devastated, unopposed"
+            case e.Ordered() | e.Arrived() | e.Pinned():
+                if detail >= ORDERS:
+                    yield f"  {f'{event.side}: ' * (event.side is not mover)}{describe(event)}"
+            case _:
+                if isinstance(event, e.Devastated | e.FellBack):
+                    aftermath.append(_in_brief(event))
+                if detail >= ROUNDS and (text := describe(event)):
+                    indent = "    " if isinstance(event, e.RoundBegan) or not battle else "      "
+                    yield from (indent + line for line in text.split("\n"))
+
+
+def battle_line(end: e.BattleEnded, attacker: Side, aftermath: Iterable[str] = ()) -> str:
+    """`2008: Klingon: crip D7, 2xD5; dest F5 | Federation: dest BATS`, and how it ended."""
+
+    def losses(side: Side) -> str:
+        parts = {"crip": end.crippled[side], "dest": end.destroyed[side]}
+        return f"{side}: {'; '.join(f'{word} {ships}' for word, ships in parts.items() if ships) or 'no losses'}"
+
+    story = [
+        f"{end.rounds} round{'s' * (end.rounds != 1)}" if end.rounds else "no combat",
+        *dict.fromkeys(aftermath),
+    ]
+    return f"{label(end.hex)}: {losses(attacker)} | {losses(attacker.enemy)}  [{'; '.join(story)}]"
+
+
+def _in_brief(event: e.Devastated | e.FellBack) -> str:
+    if isinstance(event, e.Devastated):
+        return "planet devastated"
+    where = "home" if event.to is None else f"to {label(event.to)}"
+    return f"{event.side} {'withdraws' if event.withdrawal else 'retreats'} {where}"
+
+
+def describe(event: e.Event) -> str:
+    """One event in words, or nothing for those that only mark time."""
+    match event:
+        case e.Ordered():
+            return event.order + f"  ({event.cost} EP, leaving {event.balance})" * bool(event.cost)
+        case e.Arrived():
+            return f"new in {label(event.hex)}: {event.units}"
+        case e.Pinned():
+            return f"pinned in {label(event.hex)}: {event.ships}"
+        case e.Failed():
+            return f"{event.side} order FAILED: {event.order} -- {event.reason}"
+        case e.BattleBegan():
+            side = event.side
+            return f"Battle in {label(event.hex)}: {side} {event.units[side]} attacks {event.units[side.enemy]}"
+        case e.Declined():
+            return f"{event.side} declines the approach"
+        case e.FellBack():
+            return f"{_in_brief(event)}: {event.ships}"
+        case e.RoundBegan():
+            picks = sum(event.picks)
+            return "\n".join(
+                [
+                    f"Round {event.number}{f', {event.kind}' * (event.kind != 'battle')}: intensity "
+                    f"{event.picks[0]} + {event.picks[1]}, die {event.die} gives {event.intensity - picks:+}, "
+                    f"so {event.intensity}",
+                    *(f"  {side} force: {event.forces[side]}" for side in SIDES),
+                ]
+            )
+        case e.Fired():
+            die = f"{event.die}{f' {event.shift:+} for the scout' * bool(event.shift)}"
+            carried = f", {event.carried:+} carried over" * bool(event.carried)
+            return f"{event.side} rolls {die}: {event.percent}% of {event.attack} = {event.damage}{carried}"
+        case e.Directed():
+            return f"{event.side}: {event.order}, for {event.cost}"
+        case e.Lost():
+            return f"{event.side} takes {event.owed}: {event.order}{f' ({event.left:+} carried)' * bool(event.left)}"
+        case e.Shocked():
+            return f"{event.side} mauler rolls {event.die}: {'crippled by shock' if event.crippled else 'no shock'}"
+        case e.Pursued():
+            outcome = "caught" if event.caught else "escaped"
+            return f"{event.side} pursues with {event.ships}, rolls {event.die}: {outcome}"
+        case e.Devastated():
+            return f"the planet in {label(event.hex)} is devastated"
+    return ""

@@ -1,0 +1,71 @@
+"""A result, as text and as JSON."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from fande.model.board import label
+from fande.model.shiplists import write_ships
+from fande.model.sides import SIDES, Side
+from fande.rules.victory import Result, Tally
+
+
+def result_json(result: Result, game: str = "", players: Sequence[str] = ("", "")) -> dict[str, Any]:
+    winner = result.winner
+    lines = {side.key: _line(result, side, players[side]) for side in SIDES}
+    return {"game": game, "winner": None if winner is None else winner.key, **lines}
+
+
+def _line(result: Result, side: Side, player: str) -> dict[str, Any]:
+    tally = result.tallies[side]
+    return {
+        "player": player,
+        "objective_points": tally.objective_points,
+        "combat_factors": tally.combat_factors,
+        "penalty": tally.penalty,
+        "score": tally.score,
+        "tournament_score": result.tournament_score(side),
+        "forces": [[counter.text for counter in force.counters] for force in tally.forces],
+        "objectives": [
+            {"what": done.what, "hex": None if done.hex is None else label(done.hex), "points": done.points}
+            for done in tally.objectives
+        ],
+        "fleet": write_ships(tally.fleet) if tally.fleet else None,
+    }
+
+
+def result_lines(result: Result, players: Sequence[str] = ("", "")) -> Iterator[str]:
+    """Each side's forces, points and penalty, then the verdict."""
+    for side in SIDES:
+        tally = result.tallies[side]
+        yield f"{side}{f' ({players[side]})' * bool(players[side])}"
+        for force in tally.forces:
+            head = f"{force.flagship.kind.name:<4} {force.places:>2}/{force.most_places} places {force.factors:>4}"
+            yield f"  {head}  {write_ships(force.counters)}"
+        yield f"  {_count(result, tally)}"
+        yield from (f"  {line}" for line in _objectives(tally))
+        less = f"{tally.objective_points} - {tally.penalty} = " * bool(tally.penalty)
+        yield f"  Score {less}{tally.score}, tournament score {result.tournament_score(side)}"
+        yield ""
+    yield verdict(result, players)
+
+
+def _count(result: Result, tally: Tally) -> str:
+    threshold = result.rules.figures.victory.threshold
+    if tally.penalty:
+        return f"{tally.combat_factors} factors: {-tally.margin} under {threshold}, penalty {tally.penalty}"
+    return f"{tally.combat_factors} factors: {abs(tally.margin)} {'over' if tally.margin >= 0 else 'under'} {threshold}"
+
+
+def _objectives(tally: Tally) -> Iterator[str]:
+    for what in dict.fromkeys(done.what for done in tally.objectives):
+        alike = [done for done in tally.objectives if done.what == what]
+        hexes = " ".join(label(hex) for hex in sorted(done.hex for done in alike if done.hex is not None))
+        yield f"{what}: {len(alike)} x {alike[0].points} = {len(alike) * alike[0].points}{f'  ({hexes})' * bool(hexes)}"
+
+
+def verdict(result: Result, players: Sequence[str] = ("", "")) -> str:
+    winner, scores = result.winner, [tally.score for tally in result.tallies]
+    if winner is None:
+        return f"Draw, {scores[0]} : {scores[1]}"
+    name = f" ({players[winner]})" * bool(players[winner])
+    return f"{winner}{name} wins, {scores[winner]} : {scores[winner.enemy]}"
