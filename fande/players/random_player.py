@@ -21,7 +21,7 @@ TRIES = 6
 
 class RandomPlayer(Player):
     def decide(self, view: View, decision: Decision) -> o.Order:
-        luck = Random(f"{self.seed} {view.side} {view.answers}")
+        luck = Random((self.seed * 2 + view.side) * 1_000_003 + view.answers)
         if isinstance(decision, Phase) and luck.random() < _stopping_chance(decision):
             return decision.default()
         build = _BUILDERS.get(decision.name)
@@ -30,11 +30,15 @@ class RandomPlayer(Player):
                 order = build(luck, decision)
                 if order and decision.allows(order):
                     return order
-        candidates = [order for order in decision.candidates() if order is not o.DONE]
+        kinds: dict[type, list[o.Order]] = {}
+        for order in decision.candidates():
+            kinds.setdefault(type(order), []).append(order)
         # Pick the kind of order first, or overbuilds would crowd out every rarer one.
-        kinds = {kind: luck.random() for kind in dict.fromkeys(map(type, candidates))}
-        candidates.sort(key=lambda order: (kinds[type(order)], luck.random()))
-        return next(filter(decision.allows, candidates), None) or decision.default()
+        for kind in luck.sample(list(kinds), len(kinds)):
+            for order in luck.sample(kinds[kind], min(TRIES, len(kinds[kind]))) if kind is not o.Done else ():
+                if decision.allows(order):
+                    return order
+        return decision.default()
 
 
 def _stopping_chance(phase: Phase) -> float:
@@ -92,7 +96,7 @@ def _withdraw(luck: Random, decision: battles.Withdrawal) -> o.Order:
 def _force(luck: Random, decision: rounds.ForceChoice) -> o.Order:
     force = o.Force(command_points=luck.randint(0, decision.command_points), refill=luck.random() < 0.8)
     while (more := decision.addable(force)) and (luck.random() < 0.9 or not decision.allows(force)):
-        force = evolve(force, ships=stack((*force.ships, luck.choice(more))))
+        force = o.Force((*force.ships, luck.choice(more)), command_points=force.command_points, refill=force.refill)
     outside = decision.outside(force)
     extras: dict[str, Any] = {
         "squadrons": luck.randint(1, 3),
@@ -101,7 +105,7 @@ def _force(luck: Random, decision: rounds.ForceChoice) -> o.Order:
         "formation": luck.choice(force.ships) if force.ships else None,
     }
     for name, value in extras.items():
-        if luck.random() < 0.6 and decision.allows(richer := evolve(force, **{name: value})):
+        if value and luck.random() < 0.6 and decision.allows(richer := evolve(force, **{name: value})):
             force = richer
     return force
 

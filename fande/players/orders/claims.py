@@ -7,7 +7,7 @@ from attrs import evolve
 
 from fande.analysis.doctrine import present
 from fande.formats.plan import DECISIONS, Plan, Written
-from fande.game import moving, opening
+from fande.game import opening
 from fande.game.decision import Decision
 from fande.model import status
 from fande.model.board import Hex
@@ -17,7 +17,7 @@ from fande.model.sides import Side
 from fande.model.stacks import Stack, marked, stack, without
 from fande.rules import economy, production, repair, setup, tugs
 from fande.rules import orders as o
-from fande.rules.movement import reaction, strategic
+from fande.rules.movement import strategic
 
 _ORDER_OF_PLAY = list(dict.fromkeys(DECISIONS.values()))
 _TAKES_SHIPS = ("production", "movement", "reaction", "reserve_movement", "retrograde", "strategic_movement")
@@ -139,8 +139,6 @@ def masked(plan: Plan, decision: Decision) -> Decision:
             reserves |= ship.status & status.RESERVE  # a reserve goes whole or not at all
         rest = without(position.ships[side][hex], ships)
         position.put_ships(side, hex, marked(marked(ships, _BUSY, _FREE) + rest, 0, reserves))
-    if isinstance(decision, moving.Reaction):
-        return evolve(decision, position=position, choices=reaction.choices(position, side, decision.step))
     return evolve(decision, position=position)
 
 
