@@ -1,0 +1,112 @@
+"""The symbols, each drawn about the origin.
+
+The sides differ in shape and in lightness as well as in hue, so that nothing is lost in grey or to a
+colour-blind eye. Everything is styled by attributes and nothing has an id, so that a drawing looks the
+same in any viewer, under any content policy, and however many share a page.
+"""
+
+from fande.model.sides import FEDERATION, Side
+
+INK, FAINT, PAPER, GRID = "#1c2330", "#69717f", "#ffffff", "#c5cad3"
+FILL = ("#1d4f9c", "#f5a53a")  #: counters and bases, by side
+ON_FILL = (PAPER, INK)
+LINE = ("#123568", "#9a4a00")
+FRONT = ("#dfeafa", "#fcebd3")  #: territory that the enemy may enter
+REAR = ("#f3f7fd", "#fefaf3")
+NEUTRAL = "#e2e3e6"
+ALARM = "#b3122f"
+LEGAL = "#00795c"
+HEAT_EDGE = "#6b3a9e"
+FONT = "'Helvetica Neue',Arial,'Liberation Sans',sans-serif"
+
+_STARBASE = "M0-15 4-9 11-11 9-4 15 0 9 4 11 11 4 9 0 15-4 9-11 11-9 4-15 0-9-4-11-11-4-9z"
+_BATTLE_STATION = "M0-12 13 10H-13z"
+_MOBILE_BASE = "M0-10 10 0 0 10-10 0z"
+_BURST = "M0-12 3-5 10-8 6-1 12 3 5 4 6 11 0 6-6 11-5 4-12 3-6-1-10-8-3-5z"
+
+
+def at(x: float, y: float, drawn: str, scale: float = 1) -> str:
+    return f'<g transform="translate({x:g} {y:g}){f"scale({scale:g})" * (scale != 1)}">{drawn}</g>'
+
+
+def text(x: float, y: float, words: object, size: float, fill: str = INK, bold: bool = False) -> str:
+    """Words that the caller has escaped."""
+    weight = ' font-weight="700"' * bold
+    return f'<text x="{x:g}" y="{y:g}" font-size="{size:g}" fill="{fill}"{weight}>{words}</text>'
+
+
+def _shape(path: str, fill: str, stroke: str, more: str = "") -> str:
+    return f'<path d="{path}" fill="{fill}" stroke="{stroke}" stroke-width="1.5"{more}/>'
+
+
+def _slash(reach: int = 12) -> str:
+    line = f'<path d="M-{reach} {reach} {reach}-{reach}" stroke="%s" stroke-width="%g"/>'
+    return line % (PAPER, 5.5) + line % (ALARM, 3)
+
+
+def _cross(reach: int = 8) -> str:
+    path = f"M-{reach}-{reach} {reach} {reach}M-{reach} {reach} {reach}-{reach}"
+    return f'<path d="{path}" stroke="{ALARM}" stroke-width="3"/>'
+
+
+def base(side: Side, traits: frozenset[str], crippled: bool = False) -> str:
+    """A starbase is a star, a battle station a triangle, and any other base a diamond."""
+    path = _STARBASE if "starbase" in traits else _BATTLE_STATION if "battle-station" in traits else _MOBILE_BASE
+    core = f'<circle r="4" fill="{ON_FILL[side]}"/>' * ("starbase" in traits)
+    return _shape(path, PAPER if crippled else FILL[side], LINE[side]) + (_slash() if crippled else core)
+
+
+def capital(side: Side) -> str:
+    return f'<circle r="17" fill="none" stroke="{LINE[side]}" stroke-width="1.5"/>'
+
+
+def wreck(side: Side) -> str:
+    return _shape(_BATTLE_STATION, "none", LINE[side], ' stroke-dasharray="2 3"') + at(0, 2, _cross())
+
+
+def planet(side: Side, major: bool, pdus: int, devastated: bool = False) -> str:
+    """A disc that shows its PDUs, ringed if it is a major planet."""
+    ring = f'<ellipse rx="20" ry="6" transform="rotate(-18)" fill="none" stroke="{LINE[side]}" stroke-width="2"/>'
+    fill = GRID if devastated else PAPER
+    disc = f'<circle r="{12 if major else 10}" fill="{fill}" stroke="{LINE[side]}" stroke-width="2.5"/>'
+    face = text(0, 4.5, pdus, 13, LINE[side], bold=True) if pdus else ""
+    return ring * major + disc + (_cross(10) if devastated else "") + face
+
+
+def dock(side: Side) -> str:
+    return _shape("M-8-7h4v9h8v-9h4v14h-16z", FILL[side], LINE[side])
+
+
+def crate(side: Side) -> str:
+    """A mobile base that is not deployed."""
+    return _shape("M0-8 8 0 0 8-8 0z", PAPER, LINE[side], ' stroke-dasharray="3 2.5"')
+
+
+def fighters(side: Side) -> str:
+    return _shape("M0-8 8 7 0 3-8 7z", FILL[side], LINE[side])
+
+
+def counter(side: Side, ships: int, factors: int, cripples: int = 0, reserve: bool = False, wide: bool = True) -> str:
+    """A stack: its ships, then its attack factors. Badges count its cripples and mark a reserve."""
+    half = 26 if wide else 18
+    if side is FEDERATION:
+        path = f"M{6 - half}-11H{half - 6}q6 0 6 6V5q0 6-6 6H{6 - half}q-6 0-6-6V-5q0-6 6-6z"
+    else:
+        path = f"M{3 - half}-11H{half - 3}l5 11-5 11H{3 - half}l-5-11z"
+    size = 17 if wide else 15
+    strength = f'<tspan dx="3" font-size="12" font-weight="400">{factors}</tspan>' if wide else ""
+    drawn = _shape(path, FILL[side], LINE[side]) + text(0, 6, f"{ships}{strength}", size, ON_FILL[side], bold=True)
+    if cripples:
+        drawn += at(half - 2, -12, badge(cripples, ALARM, PAPER))
+    if reserve:
+        drawn += at(2 - half, -12, badge("R", PAPER, INK))
+    return drawn
+
+
+def badge(words: object, fill: str, ink: str) -> str:
+    edge = INK if fill == PAPER else PAPER
+    return f'<circle r="7.5" fill="{fill}" stroke="{edge}"/>' + text(0, 3.7, words, 10.5, ink, bold=True)
+
+
+def burst() -> str:
+    return _shape(_BURST, ALARM, PAPER)

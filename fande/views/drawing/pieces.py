@@ -1,0 +1,76 @@
+"""What stands in each hex of a position."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from markupsafe import escape
+
+from fande.model import status
+from fande.model.board import Board, Hex, label
+from fande.model.position import Position
+from fande.model.shiplists import write_ships
+from fande.model.sides import SIDES, Side
+from fande.model.stacks import CRIPPLES, FACTORS, SHIPS, Stack
+from fande.views.drawing import art
+from fande.views.drawing.geometry import Crop, centre
+
+
+def pieces(position: Position, crop: Crop) -> Iterator[str]:
+    """One element for each site and each stack. Things that have not changed are drawn as the same text."""
+    board = position.rules.board
+    sites = {*board.features, *(sortie.hex for sortie in position.sorties)}
+    for side in SIDES:
+        sites.update(position.bases[side], position.ledgers[side].crates)
+    wrecks = {hex: side for side, hex in position.destroyed_bats}
+    for hex in sorted(filter(crop.shows, sites)):
+        holdings = tuple(
+            (position.bases[side].get(hex, ()), position.ledgers[side].crates.count(hex), position.visitors(side, hex))
+            for side in SIDES
+        )
+        yield _site(board, hex, holdings, hex in position.devastated, wrecks.get(hex))
+    for side in SIDES:
+        for hex in sorted(filter(crop.shows, position.ships[side])):
+            yield _stack(side, hex, position.ships[side][hex], hex in position.ships[side.enemy])
+
+
+@lru_cache(maxsize=2048)
+def _site(
+    board: Board, hex: Hex, holdings: tuple[tuple[Stack, int, int], ...], devastated: bool, wreck: Side | None
+) -> str:
+    """The chief thing in the middle, and any others small beside it."""
+    symbols, words, owner = [], [], board.owner[hex]
+    if hex in board.planets and owner is not None:
+        pdus = sum("planetary" in unit.traits for unit in holdings[owner][0])
+        symbols.append(art.planet(owner, board.planets[hex] == "major", pdus, devastated))
+        words.append(f"{'devastated ' * devastated}{board.planets[hex]} planet")
+    for side, (units, crates, fighters) in zip(SIDES, holdings, strict=True):
+        ring = art.capital(side) * (board.features.get(hex) == "capital")
+        symbols += [ring + art.base(side, unit.traits, unit.crippled) for unit in units if "base" in unit.traits]
+        symbols += [art.dock(side)] * any("dock" in unit.traits for unit in units)
+        symbols += [art.crate(side)] * bool(crates) + [art.fighters(side)] * bool(fighters)
+        things = {write_ships(units): units, "undeployed mobile base": crates, f"{fighters} fighters": fighters}
+        words += [f"{side} {thing}" for thing, there in things.items() if there]
+    if wreck is not None:
+        symbols.insert(len(symbols) if hex in board.planets else 0, art.wreck(wreck))
+        words.append(f"destroyed {wreck} BATS")
+    if not symbols:
+        return ""
+    places = ((0, -5, 1), (-25, -4, 0.8), (25, -4, 0.8), (-22, -18, 0.6), (22, -18, 0.6))
+    drawn = "".join(art.at(x, y, symbol, scale) for symbol, (x, y, scale) in zip(symbols, places, strict=False))
+    return _group('class="site"', hex, centre(hex), "; ".join(words), drawn)
+
+
+@lru_cache(maxsize=2048)
+def _stack(side: Side, hex: Hex, ships: Stack, shared: bool) -> str:
+    count, factors, cripples = (sum(map(figure, ships)) for figure in (SHIPS, FACTORS, CRIPPLES))
+    reserve = any(ship.status & status.RESERVE for ship in ships)
+    x, y = centre(hex)
+    x += (19, -19)[side] * shared  # each on the side of the hex that faces its own territory
+    words = f"{side} {write_ships(ships)} ({count} ship{'s' * (count != 1)}, {factors} factors)"
+    drawn = art.counter(side, count, factors, cripples, reserve, wide=not shared)
+    return _group(f'class="stack" data-side="{side.key}"', hex, (x, y + 20), words, drawn)
+
+
+def _group(kind: str, hex: Hex, place: tuple[int, int], words: str, drawn: str) -> str:
+    title = f"<title>{label(hex)}: {escape(words)}</title>"
+    return f'<g {kind} data-hex="{label(hex)}" transform="translate({place[0]} {place[1]})">{title}{drawn}</g>'
