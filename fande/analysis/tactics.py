@@ -3,6 +3,8 @@
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+from attrs import frozen
+
 from fande.analysis import estimates
 from fande.analysis.estimates import guns, strength
 from fande.model.board import Hex
@@ -37,16 +39,14 @@ class Situation(NamedTuple):
 
     @property
     def margin(self) -> int:
-        return AMPLE_MARGIN if self.position is None else estimates.margin(self.position, self.side)
+        """Roughly how far the 300 count is above the threshold, when that could matter."""
+        position = self.position
+        return AMPLE_MARGIN if position is None or position.turn == 1 else estimates.margin(position, self.side)
 
 
 def at_stake(side: Combatant) -> bool:
     """Whether a side is defending anything that scores."""
     return side.planet or (bool(side.bases) and "battle-station" in side.bases[0].traits)
-
-
-def firepower(side: Combatant) -> int:
-    return strength(side.ships).line + guns(side.bases) + side.visitors
 
 
 @cache
@@ -57,13 +57,33 @@ def _intensity(pick: int) -> o.Intensity:
 ACCEPT, DECLINE, RETREAT, LET_GO = o.Approach(True), o.Approach(False), o.Retreat(), o.Pursue()
 
 
+@frozen
+class Nerve:
+    """The ratios of own strength to the enemy's at which the captain fights on or gives way."""
+
+    dangerous_line: float = 55  #: factors; a weaker force cannot direct on a base
+    accept_approach: float = 0.8
+    hit_hard_defending: float = 1.3
+    hit_hard_approaching: float = 1.0
+    hit_hard_in_the_open: float = 1.0
+    defend: float = 0.45
+    attack: float = 0.8
+    attack_depth: float = 0.8
+    good_roll: float = 0.29  #: the share of its factors that a force hopes to direct
+    stay_in_the_open: float = 1.4
+    pursue: float = 1.0
+    round_cost: float = 0.08  #: what a round takes off the 300 count, for each of the enemy's factors
+
+
 class Tactics:
     """Go for what scores, fight hard when stronger, and leave when there is nothing more to gain."""
+
+    nerve = Nerve()
 
     def approach(self, at: Situation) -> o.Approach:
         """Hold off a force that could hit the base, but let a weak one come under its guns."""
         own, enemy = strength(at.own.ships).line, strength(at.enemy.ships).line
-        return ACCEPT if enemy >= 55 and own >= 0.8 * enemy else DECLINE
+        return ACCEPT if enemy >= self.nerve.dangerous_line and own >= self.nerve.accept_approach * enemy else DECLINE
 
     def force(self, at: Situation, command_points: int, drones: int, pursued: bool) -> o.Force:
         own = at.own
@@ -74,12 +94,14 @@ class Tactics:
         return proposals.force(at.rules, own, command_points, drones, pursued)
 
     def intensity(self, at: Situation, own: Guns, enemy: Guns, both: bool) -> o.Intensity:
-        combat = at.rules.figures.combat
+        combat, nerve = at.rules.figures.combat, self.nerve
         if at_stake(at.own):
-            hard = own.attack > 1.3 * enemy.attack
+            ratio = nerve.hit_hard_defending
+        elif at_stake(at.enemy):
+            ratio = nerve.hit_hard_approaching if at.battle.approaching else 0
         else:
-            hard = own.attack >= enemy.attack or (at_stake(at.enemy) and not at.battle.approaching)
-        return _intensity(combat.highest_intensity if hard else combat.lowest_intensity)
+            ratio = nerve.hit_hard_in_the_open
+        return _intensity(combat.highest_intensity if own.attack >= ratio * enemy.attack else combat.lowest_intensity)
 
     def direct(self, at: Situation, target: Line, dealt: int, mauler: int, pursued: bool) -> o.Direct:
         if target.planet or (target.units and not target.units[-1].ships):
@@ -90,30 +112,28 @@ class Tactics:
         return proposals.losses(at.rules, line)
 
     def retreat(self, at: Situation, enemy_leaving: bool) -> o.Retreat | o.Stay:
-        own, enemy = at.own, at.enemy
-        if enemy_leaving:
-            enemy = Combatant(bases=enemy.bases, planet=enemy.planet)
-        mine, theirs = firepower(own), firepower(enemy)
-        if not theirs or not own.ships:
+        own, enemy, nerve = at.own, at.enemy, self.nerve
+        ours, theirs = strength(own.ships), strength(() if enemy_leaving else enemy.ships)
+        cover, defences = guns(own.bases) + own.visitors, guns(enemy.bases) + enemy.visitors
+        line, against = ours.line + cover, theirs.line + defences
+        if not against or not own.ships:
             return o.STAY
-        depth = strength(own.ships).whole + guns(own.bases)
-        against = strength(enemy.ships).whole + guns(enemy.bases)
+        deep_enough = ours.whole + cover >= nerve.attack_depth * (theirs.whole + defences)
         if at_stake(own):
-            stay = 2.2 * mine >= theirs and strength(own.ships).whole > 0
+            stay = line >= nerve.defend * against and ours.whole > 0
         elif at_stake(enemy):
-            stay = (mine >= 0.8 * theirs and depth >= 0.8 * against) or 0.29 * mine >= _price(at.rules, enemy)
+            stay = (line >= nerve.attack * against and deep_enough) or nerve.good_roll * line >= _price(at.rules, enemy)
         elif own.bases:
-            return o.STAY if 2 * mine >= theirs else RETREAT
+            return o.STAY if line >= nerve.defend * against else RETREAT
         else:
-            return o.STAY if mine >= 1.4 * theirs and depth >= 1.2 * against else RETREAT
-        # A round costs about a twelfth of the enemy's factors in the count, once the spare ships are gone.
-        if stay and theirs > 40 and at.margin < theirs // 12:
-            return o.STAY if enemy.bases and enemy.bases[0].crippled and mine > 40 else RETREAT
+            return o.STAY if line >= nerve.stay_in_the_open * against and deep_enough else RETREAT
+        if stay and theirs.line > 20 and at.margin < nerve.round_cost * against:
+            stay = bool(enemy.bases) and enemy.bases[0].crippled and line > 40  # one more round wins a point
         return o.STAY if stay else RETREAT
 
     def pursue(self, at: Situation, able: Stack) -> o.Pursue:
         ships = proposals.strongest(at.rules, able, at.rules.figures.combat.pursuers)
-        return o.Pursue(ships) if strength(ships).line >= strength(at.enemy.ships).line else LET_GO
+        return o.Pursue(ships) if strength(ships).line >= self.nerve.pursue * strength(at.enemy.ships).line else LET_GO
 
 
 def _price(rules: Rules, enemy: Combatant) -> int:
