@@ -1,0 +1,105 @@
+"""One game of a study: what fixes it, and the little that is kept of it."""
+
+import time
+import traceback
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from fande.game.dice import SeededDice
+from fande.game.game import Game
+from fande.game.sequence import new_game
+from fande.lab.entrants import Entrant, maker
+from fande.model.board import Hex
+from fande.model.errors import Refused
+from fande.model.ruleset import Rules
+from fande.model.sides import FEDERATION, KLINGON, SIDES, Side
+from fande.players.base import Player, play_out
+from fande.rules import victory
+
+MOST_GAMES = 1_000_000
+
+
+class Fixture(NamedTuple):
+    """The game that `fande play` plays with these players, `--first` and `--seed`."""
+
+    players: tuple[Entrant, Entrant]
+    first: Side
+    seed: int
+
+
+class Outcome(NamedTuple):
+    scores: tuple[int, int]
+    penalties: tuple[int, int]
+    taken: tuple[tuple[tuple[str, Hex | None], ...], ...]  #: by each side: what it scored, and where
+    battles: int
+    rounds: int
+
+    @property
+    def winner(self) -> Side | None:
+        return victory.winner(*self.scores)
+
+    def tournament_score(self, rules: Rules, side: Side) -> int:
+        return victory.tournament_score(rules, self.scores[side], self.scores[side.enemy])
+
+
+class PlayerFailed(Refused):
+    """A player raised an exception or gave an illegal answer."""
+
+
+def dice_seed(seed: int, deal: int) -> int:
+    """The seed of a study's nth deal of dice. Studies with different seeds have none in common."""
+    return seed * MOST_GAMES + deal
+
+
+def check_count(games: int) -> None:
+    if not 1 <= games <= MOST_GAMES:
+        raise Refused(f"the number of games must be from 1 to {MOST_GAMES:,}")
+
+
+def play(rules: Rules, fixture: Fixture) -> Outcome:
+    game = new_game(rules, SeededDice(fixture.seed), fixture.first)
+    players = [_seat(rules, fixture, side) for side in SIDES]
+    try:
+        play_out(game, players)
+    except (Exception, SystemExit) as error:
+        if not game.pending:  # nobody was being asked, so the fault is the referee's
+            error.add_note(f"in the game of {_command(fixture)}")
+            raise
+        raise _failure(fixture, game.pending[0].side, f"at its {game.pending[0].name} decision", error) from error
+    return _outcome(game)
+
+
+def play_batch(rules: Rules, fixtures: Sequence[Fixture]) -> tuple[list[Outcome], float]:
+    """A worker's job. It also says how many seconds it took, so that the next can be sized."""
+    began = time.perf_counter()
+    return [play(rules, fixture) for fixture in fixtures], time.perf_counter() - began
+
+
+def _seat(rules: Rules, fixture: Fixture, side: Side) -> Player:
+    make = maker(rules, fixture.players[side])
+    try:
+        return make(fixture.seed)
+    except (Exception, SystemExit) as error:
+        raise _failure(fixture, side, "as it was made from its seed", error) from error
+
+
+def _outcome(game: Game) -> Outcome:
+    done = [victory.objectives(game.position, side) for side in SIDES]
+    scores = victory.score(game.position, FEDERATION), victory.score(game.position, KLINGON)
+    one, other = (sum(objective.points for objective in done[side]) - scores[side] for side in SIDES)
+    taken = tuple(tuple((objective.what, objective.hex) for objective in some) for some in done)
+    return Outcome(scores, (one, other), taken, game.battles, game.rounds)
+
+
+def _failure(fixture: Fixture, side: Side, when: str, error: BaseException) -> PlayerFailed:
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    raised = f"{type(error).__name__}: {error} ({place.filename}, line {place.lineno})"
+    return PlayerFailed(
+        f"{fixture.players[side].name} failed {when}: {error if isinstance(error, Refused) else raised}",
+        f"to see it again: {_command(fixture)}",
+    )
+
+
+def _command(fixture: Fixture) -> str:
+    fed, klingon = (f'"{player.name}"' if " " in player.name else player.name for player in fixture.players)
+    return f"fande play --fed {fed} --klingon {klingon} --first {fixture.first.key} --seed {fixture.seed}"

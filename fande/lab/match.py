@@ -1,0 +1,120 @@
+"""Two players against each other, over paired games."""
+
+import time
+from collections.abc import Iterator
+from itertools import count, islice
+
+from attrs import Factory, define
+
+from fande.lab.entrants import Entrant, Player, entrant
+from fande.lab.form import Form, Seen
+from fande.lab.games import Fixture, Outcome, check_count, dice_seed
+from fande.lab.workers import Progress, Stopped, Workers, hire
+from fande.model.errors import Refused
+from fande.model.ruleset import Rules, load_rules
+from fande.model.sides import FEDERATION, KLINGON, SIDES, Side, pair
+
+#: The side that A plays, and the side that moves first.
+Seating = tuple[Side, Side]
+
+
+def _two_forms() -> tuple[Form, Form]:
+    return Form(), Form()
+
+
+@define
+class Match:
+    """What a match showed. `forms` holds A's results and then B's."""
+
+    rules: Rules
+    players: tuple[Entrant, Entrant]
+    seed: int
+    forms: tuple[Form, Form] = Factory(_two_forms)
+    a_by_side: tuple[Form, Form] = Factory(_two_forms)
+    a_by_move: tuple[Form, Form] = Factory(_two_forms)  #: moving first, and second
+    by_side: tuple[Form, Form] = Factory(_two_forms)  #: whoever played it
+    by_move: tuple[Form, Form] = Factory(_two_forms)
+    battles: int = 0
+    rounds: int = 0
+    seconds: float = 0.0
+    stopped: str = ""  #: why it ended early, if it did
+
+    @property
+    def games(self) -> int:
+        return self.forms[0].games
+
+    @property
+    def wins(self) -> tuple[int, int]:
+        return self.forms[0].wins, self.forms[1].wins
+
+    @property
+    def draws(self) -> int:
+        return self.forms[0].draws
+
+    @property
+    def fixed_side(self) -> Side | None:
+        """A's side in every game, if an orders file leaves no choice."""
+        a, b = self.players
+        return a.side if b.side is None else b.side.enemy
+
+    def deals(self) -> Iterator[list[Seating]]:
+        """The games on each seed: the players change sides or, if they cannot, the first move."""
+        fixed = self.fixed_side
+        for number in count():
+            if fixed is not None:
+                yield [(fixed, fixed), (fixed, fixed.enemy)]
+            elif self.players[0] != self.players[1]:
+                yield [(side, SIDES[number % 2]) for side in SIDES]
+            else:  # changing sides with oneself would only play the same game twice
+                yield from ([(side, SIDES[number % 2])] for side in SIDES)
+
+    def fixtures(self) -> Iterator[Fixture]:
+        for number, deal in enumerate(self.deals()):
+            for side, first in deal:
+                yield Fixture(pair(side, *self.players), first, dice_seed(self.seed, number))
+
+    def add(self, deal: list[tuple[Seating, Outcome]]) -> None:
+        a = [Seen(outcome, side, side is first) for (side, first), outcome in deal]
+        b = [Seen(outcome, side.enemy, not moved_first) for outcome, side, moved_first in a]
+        self.forms[0].add(self.rules, a)
+        self.forms[1].add(self.rules, b)
+        for games, by_side, by_move in (a, self.a_by_side, self.a_by_move), (a + b, self.by_side, self.by_move):
+            for side in FEDERATION, KLINGON:
+                by_side[side].add(self.rules, [seen for seen in games if seen.side is side])
+            for form, moved_first in zip(by_move, (True, False), strict=True):
+                form.add(self.rules, [seen for seen in games if seen.moved_first is moved_first])
+        self.battles += sum(outcome.battles for _, outcome in deal)
+        self.rounds += sum(outcome.rounds for _, outcome in deal)
+
+
+def match(
+    a: Player,
+    b: Player,
+    games: int = 100,
+    *,
+    seed: int = 0,
+    rules: Rules | None = None,
+    jobs: int | Workers = 1,
+    progress: Progress | None = None,
+) -> Match:
+    """Play A against B. Each is a name as on the command line, or a subclass of `Player`."""
+    check_count(games)
+    rules, began = rules or load_rules(), time.perf_counter()
+    one, other = entrant(rules, a), entrant(rules, b)
+    if one.side is not None and one.side is other.side:
+        reason = f"{one.name} and {other.name} are both {one.side} orders, so they cannot play each other"
+        raise Refused(reason, "compare them with 'fande explore'")
+    result = Match(rules, (one, other), seed)
+    with hire(jobs) as workers:
+        outcomes = workers.play(rules, islice(result.fixtures(), games), games)
+        for seatings in result.deals():
+            deal = list(zip(seatings, outcomes, strict=False))
+            if len(deal) < min(len(seatings), games - result.games) or not deal:
+                break
+            result.add(deal)
+            if progress:
+                progress(result.games, games)
+    if not result.games:
+        raise Stopped(f"{workers.stopped} before any pair of games was finished")
+    result.seconds, result.stopped = time.perf_counter() - began, workers.stopped * (result.games < games)
+    return result

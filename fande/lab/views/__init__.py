@@ -1,0 +1,1 @@
+"""The lab's results as text, JSON, CSV and HTML."""
