@@ -62,16 +62,16 @@ class Nerve:
     """The ratios of own strength to the enemy's at which the captain fights on or gives way."""
 
     dangerous_line: float = 55  #: factors; a weaker force cannot direct on a base
-    accept_approach: float = 0.8
+    accept_approach: float = 1.15
     hit_hard_defending: float = 1.3
     hit_hard_approaching: float = 1.0
     hit_hard_in_the_open: float = 1.0
     defend: float = 0.45
-    attack: float = 0.8
-    attack_depth: float = 0.8
-    good_roll: float = 0.29  #: the share of its factors that a force hopes to direct
-    stay_in_the_open: float = 1.4
-    pursue: float = 1.0
+    attack: float = 0.6
+    attack_depth: float = 0.95
+    good_roll: float = 0.3  #: the share of its factors that a force hopes to direct
+    stay_in_the_open: float = 1.6
+    pursue: float = 1.4
     round_cost: float = 0.08  #: what a round takes off the 300 count, for each of the enemy's factors
 
 
