@@ -88,6 +88,7 @@ class Hold(NamedTuple):
     turn: int
     hex: Hex | None
     ships: o.Ships | None
+    own_turn: bool = True
 
 
 @define(eq=False)
@@ -209,7 +210,7 @@ class _Reading:
             self._add_clauses(number, line, None)
         elif self.turn and (match := re.fullmatch(r"hold (?:all|([^: ]+) ?(?::(.*))?)", line, re.I)):
             hex, ships = match[1] and self.reader.hex(match[1]), match[2] and self.reader.some(match[2])
-            plan.holds.append(Hold(self.turn, hex or None, ships or None))
+            plan.holds.append(Hold(self.turn, hex or None, ships or None, not self.enemy_turn))
         elif self.turn and (match := re.fullmatch(r"save (?:all|([0-9]{1,4}(?:\.[0-9]{1,2})?))(?: ?EP)?", line, re.I)):
             plan.savings[self.turn] = Decimal(match[1]) if match[1] else None
         else:

@@ -91,7 +91,7 @@ def price(position: Position, side: Side, order: o.Order) -> Decimal:
     return Decimal(0)
 
 
-def _ep_claimed(plan: Plan, position: Position, coming: list[Written]) -> Decimal:
+def ep_claimed(plan: Plan, position: Position, coming: list[Written]) -> Decimal:
     """The most by which written orders will at any time have run ahead of the income still due."""
     rules, side = position.rules, plan.side
     incomes, claimed, total = position.ledgers[side].incomes, Decimal(0), Decimal(0)
@@ -114,7 +114,7 @@ def _ships_claimed(plan: Plan, position: Position, coming: list[Written]) -> dic
     stacks = position.ships[plan.side]
     claims = [claim for written in coming for claim in ships_needed(position, plan.side, written.order)]
     for hold in plan.holds:
-        if hold.turn == position.turn and position.mover is plan.side:
+        if (hold.turn, hold.own_turn) == (position.turn, position.mover is plan.side):
             claims += [(hex, hold.ships) for hex in stacks if hold.hex in (None, hex)]
     claimed: dict[Hex, Stack] = {}
     for hex, names in claims:
@@ -132,7 +132,7 @@ def masked(plan: Plan, decision: Decision) -> Decision:
     if not (coming or plan.holds or plan.savings):
         return decision
     position = decision.position.copy()
-    position.enter(side, ep=position.ledgers[side].ep - _ep_claimed(plan, position, coming))
+    position.enter(side, ep=position.ledgers[side].ep - ep_claimed(plan, position, coming))
     for hex, ships in _ships_claimed(plan, position, coming).items() if decision.name in _TAKES_SHIPS else ():
         reserves = 0
         for ship in ships:
