@@ -2,9 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 
+from attrs import define, field
+
 from fande.formats.record import DICE, Record
 from fande.game import events as e
 from fande.model.board import label
+from fande.model.position import Position
 from fande.model.ruleset import Rules
 from fande.model.sides import SIDES, Side
 
@@ -26,37 +29,60 @@ def report_lines(record: Record, detail: int = ORDERS) -> Iterator[str]:
         yield from ("", "Notes", *notes)
 
 
+def clock(position: Position) -> str:
+    """Where in the game a position is."""
+    if position.phase == "over":
+        return "the end of the game"
+    if not position.turn:
+        return f"the {position.mover} set-up" if position.phase == "setup" else "the opening roll"
+    return f"turn {position.turn}, {position.mover} {position.phase}"
+
+
 def narrate(rules: Rules, events: Iterable[e.Event], detail: int = ORDERS) -> Iterator[str]:
     """Lines for any run of events."""
+    return Narrator(rules, detail).tell(events)
+
+
+@define
+class Narrator:
+    """Tells a game piece by piece, remembering whose turn it is and which battle is being fought."""
+
+    rules: Rules
+    detail: int = ORDERS
     mover: Side | None = None
     battle: e.BattleBegan | None = None
-    aftermath: list[str] = []
-    for event in events:
+    _aftermath: list[str] = field(factory=list)
+
+    def tell(self, events: Iterable[e.Event]) -> Iterator[str]:
+        for event in events:
+            yield from self._lines(event)
+
+    def _lines(self, event: e.Event) -> Iterator[str]:
         match event:
             case e.Opened():
                 yield from ("", f"Set-up: {event.side} first")
             case e.TurnBegan():
-                mover, season = event.side, "".join(rules.turns[event.turn - 1 : event.turn])
+                self.mover, season = event.side, "".join(self.rules.turns[event.turn - 1 : event.turn])
                 yield from ("", f"Turn {event.turn} ({season}), {event.side}: {event.balance} EP")
             case e.BattleBegan():
-                battle, aftermath = event, []
-                if detail >= ROUNDS:
+                self.battle, self._aftermath = event, []
+                if self.detail >= ROUNDS:
                     yield f"  {describe(event)}"
             case e.BattleEnded():
-                yield f"  {battle_line(event, battle.side if battle else SIDES[0], aftermath)}"
-                battle = None
+                yield f"  {battle_line(event, self.battle.side if self.battle else SIDES[0], self._aftermath)}"
+                self.battle = None
             case e.Failed():
                 yield f"  {describe(event)}"
-            case e.Devastated() if battle is None:
+            case e.Devastated() if self.battle is None:
                 yield f"  {label(event.hex)}: planet devastated, unopposed"
             case e.Ordered() | e.Arrived() | e.Pinned():
-                if detail >= ORDERS:
-                    yield f"  {f'{event.side}: ' * (event.side is not mover)}{describe(event)}"
+                if self.detail >= ORDERS:
+                    yield f"  {f'{event.side}: ' * (event.side is not self.mover)}{describe(event)}"
             case _:
                 if isinstance(event, e.Devastated | e.FellBack):
-                    aftermath.append(_in_brief(event))
-                if detail >= ROUNDS and (text := describe(event)):
-                    indent = "    " if isinstance(event, e.RoundBegan) or not battle else "      "
+                    self._aftermath.append(_in_brief(event))
+                if self.detail >= ROUNDS and (text := describe(event)):
+                    indent = "    " if isinstance(event, e.RoundBegan) or not self.battle else "      "
                     yield from (indent + line for line in text.split("\n"))
 
 

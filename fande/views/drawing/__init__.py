@@ -6,7 +6,7 @@ For a page's script, whatever can be pointed at has `data-hex`: `.hex`, `.legal`
 
 from collections.abc import Iterable, Mapping
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from fande.model.board import Hex
 from fande.model.position import Position
@@ -43,9 +43,12 @@ def draw(
     heat: Mapping[Hex, Heat] | None = None,
     heat_title: str = "",
     legend: bool = True,
-    title: str = "The map",
+    title: str = "",
 ) -> Markup:
-    """A position. Unless told otherwise it is cropped to the action, and every contested hex is a battle."""
+    """A position. Unless told otherwise it is cropped to the action, and every contested hex is a battle.
+
+    The title is written over the legend, which explains only the kinds of thing that are drawn.
+    """
     arrows, legal, selected, heat = list(arrows), sorted(set(legal)), list(selected), heat or {}
     crop = crop or action([position], [*legal, *selected, *heat, *(hex for arrow in arrows for hex in arrow.path)])
     heat = {hex: spot for hex, spot in heat.items() if crop.shows(hex)}
@@ -56,9 +59,9 @@ def draw(
     drawn = _board(position.rules, crop, tints, "".join(under), "".join(over)) + f'<g pointer-events="none">{tags}</g>'
     left, top, width, height = crop.box
     if legend:
-        symbols, depth = key(width, heat_title)
+        symbols, depth = key(width, heat_title, title, stacks=bool(crowded), marked=bool(under))
         drawn, height = drawn + art.at(left, top + height, symbols), height + depth
-    return _svg((left, top, width, height), title, drawn)
+    return _svg((left, top, width, height), title or "The map", drawn)
 
 
 def layers(
@@ -96,7 +99,7 @@ def _svg(box: tuple[int, int, int, int], title: str, drawn: str, kind: str = "ma
     left, top, width, height = box
     return Markup(
         f'<svg xmlns="http://www.w3.org/2000/svg" class="{kind}" viewBox="{left} {top} {width} {height}" role="img" '
-        f'aria-label="{escape(title)}" font-family="{art.FONT}" text-anchor="middle" stroke-linejoin="round" '
+        f'aria-label="{art.escaped(title)}" font-family="{art.FONT}" text-anchor="middle" stroke-linejoin="round" '
         f'stroke-linecap="round"><rect x="{left}" y="{top}" width="{width}" height="{height}" fill="{art.PAPER}"/>'
         f"{drawn}</svg>"
     )

@@ -5,9 +5,11 @@ colour-blind eye. Everything is styled by attributes and nothing has an id, so t
 same in any viewer, under any content policy, and however many share a page.
 """
 
+from markupsafe import escape
+
 from fande.model.sides import FEDERATION, Side
 
-INK, FAINT, PAPER, GRID = "#1c2330", "#69717f", "#ffffff", "#c5cad3"
+INK, PAPER, GRID = "#1c2330", "#ffffff", "#c5cad3"
 FILL = ("#1d4f9c", "#f5a53a")  #: counters and bases, by side
 ON_FILL = (PAPER, INK)
 LINE = ("#123568", "#9a4a00")
@@ -25,23 +27,26 @@ _MOBILE_BASE = "M0-10 10 0 0 10-10 0z"
 _BURST = "M0-12 3-5 10-8 6-1 12 3 5 4 6 11 0 6-6 11-5 4-12 3-6-1-10-8-3-5z"
 
 
+def escaped(words: object) -> str:
+    """Text for XML, which has no way to hold a control character."""
+    return str(escape("".join(char if char.isprintable() else " " for char in str(words))))
+
+
 def at(x: float, y: float, drawn: str, scale: float = 1) -> str:
     return f'<g transform="translate({x:g} {y:g}){f"scale({scale:g})" * (scale != 1)}">{drawn}</g>'
 
 
 def text(x: float, y: float, words: object, size: float, fill: str = INK, bold: bool = False) -> str:
-    """Words that the caller has escaped."""
     weight = ' font-weight="700"' * bold
-    return f'<text x="{x:g}" y="{y:g}" font-size="{size:g}" fill="{fill}"{weight}>{words}</text>'
+    return f'<text x="{x:g}" y="{y:g}" font-size="{size:g}" fill="{fill}"{weight}>{escaped(words)}</text>'
 
 
 def _shape(path: str, fill: str, stroke: str, more: str = "") -> str:
     return f'<path d="{path}" fill="{fill}" stroke="{stroke}" stroke-width="1.5"{more}/>'
 
 
-def _slash(reach: int = 12) -> str:
-    line = f'<path d="M-{reach} {reach} {reach}-{reach}" stroke="%s" stroke-width="%g"/>'
-    return line % (PAPER, 5.5) + line % (ALARM, 3)
+def _slash() -> str:
+    return f'<path d="M-11 11 11-11" stroke="{ALARM}" stroke-width="3"/>'
 
 
 def _cross(reach: int = 8) -> str:
@@ -87,25 +92,32 @@ def fighters(side: Side) -> str:
 
 
 def counter(side: Side, ships: int, factors: int, cripples: int = 0, reserve: bool = False, wide: bool = True) -> str:
-    """A stack: its ships, then its attack factors. Badges count its cripples and mark a reserve."""
-    half = 26 if wide else 18
+    """A stack: its ships and, given room, its attack factors. Badges count its cripples and mark a reserve."""
+    half, ink = 25 if wide else 15, ON_FILL[side]
     if side is FEDERATION:
         path = f"M{6 - half}-11H{half - 6}q6 0 6 6V5q0 6-6 6H{6 - half}q-6 0-6-6V-5q0-6 6-6z"
     else:
-        path = f"M{3 - half}-11H{half - 3}l5 11-5 11H{3 - half}l-5-11z"
-    size = 17 if wide else 15
-    strength = f'<tspan dx="3" font-size="12" font-weight="400">{factors}</tspan>' if wide else ""
-    drawn = _shape(path, FILL[side], LINE[side]) + text(0, 6, f"{ships}{strength}", size, ON_FILL[side], bold=True)
+        path = f"M{2 - half}-11H{half - 2}l5 11-5 11H{2 - half}l-5-11z"
+    drawn = _shape(path, FILL[side], LINE[side]) + text(-13 * wide, 6, ships, 17 if ships < 100 else 12, ink, bold=True)
+    if wide:
+        drawn += f'<path d="M-1-7V7" stroke="{ink}" opacity=".6"/>' + text(12, 5, factors, 13, ink)
     if cripples:
-        drawn += at(half - 2, -12, badge(cripples, ALARM, PAPER))
+        drawn += at(half - 1, -13, badge(cripples, ALARM, PAPER))
     if reserve:
-        drawn += at(2 - half, -12, badge("R", PAPER, INK))
+        drawn += at(1 - half, -13, badge("R", PAPER, INK))
     return drawn
 
 
 def badge(words: object, fill: str, ink: str) -> str:
     edge = INK if fill == PAPER else PAPER
     return f'<circle r="7.5" fill="{fill}" stroke="{edge}"/>' + text(0, 3.7, words, 10.5, ink, bold=True)
+
+
+def tag(words: str) -> tuple[str, int]:
+    """A few characters on a plate, and half its width."""
+    half = round(3.8 * len(words)) + 5
+    plate = f'<rect x="-{half}" y="-9" width="{2 * half}" height="18" rx="3" fill="{PAPER}" stroke="{HEAT_EDGE}"/>'
+    return plate + text(0, 4.8, words, 13.5, bold=True), half
 
 
 def burst() -> str:

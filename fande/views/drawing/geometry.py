@@ -90,17 +90,17 @@ def edges(hex: Hex) -> Iterator[tuple[Hex, Point, Point]]:
         yield other, (x + ax, y + ay), (x + bx, y + by)
 
 
-def outline(hexes: Collection[Hex]) -> str:
-    """The closed border of some hexes, as path data."""
-    onward = {start: end for hex in sorted(hexes) for other, start, end in edges(hex) if other not in hexes}
-    loops = []
+def outline(hexes: Collection[Hex], crop: Crop) -> str:
+    """The border of some hexes, as path data. Where the crop cuts through them there is none."""
+    shown = sorted(filter(crop.shows, hexes))
+    onward = {start: end for hex in shown for other, start, end in edges(hex) if other not in hexes}
+    loose_ends, lines = sorted(onward.keys() - onward.values()), []
     while onward:
-        point, loop = next(iter(onward)), []
-        while point in onward:
-            loop.append(f"{point[0]} {point[1]}")
-            point = onward.pop(point)
-        loops.append(f"M{' '.join(loop)}z")
-    return "".join(loops)
+        line = [loose_ends.pop() if loose_ends else next(iter(onward))]
+        while line[-1] in onward:
+            line.append(onward.pop(line[-1]))
+        lines.append("M" + " ".join(f"{x} {y}" for x, y in line))
+    return "".join(lines)
 
 
 def towards(start: tuple[float, float], end: tuple[float, float], length: float) -> tuple[float, float]:

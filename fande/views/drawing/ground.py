@@ -9,7 +9,7 @@ from fande.views.drawing import art
 from fande.views.drawing.geometry import Crop, centre, hexagon, outline
 
 ZONE_STYLE = f'fill="none" stroke="{art.INK}" stroke-width="2.5" stroke-dasharray="9 6"'
-PROVINCE_STYLE = 'fill="none" stroke="#8a93a3" stroke-width="2"'
+PROVINCE_STYLE = 'fill="none" stroke="#7d8798" stroke-width="2"'
 
 
 def shown(rules: Rules, crop: Crop) -> list[Hex]:
@@ -33,13 +33,13 @@ def hexes(rules: Rules, crop: Crop) -> str:
 @lru_cache(maxsize=16)
 def borders(rules: Rules, crop: Crop) -> str:
     """Lines and numbers, which lie over any tinting of the hexes."""
-    provinces = [{hex for hex in hexes if crop.shows(hex)} for side in SIDES for hexes in rules.board.provinces[side]]
+    provinces = "".join(outline(hexes, crop) for side in SIDES for hexes in rules.board.provinces[side])
     numbers = []
     for hex in shown(rules, crop):
         x, y = centre(hex)
         numbers.append(f'<text x="{x}" y="{y - 22}">{label(hex)}</text>')
     return (
-        f'<g pointer-events="none"><path d="{"".join(map(outline, provinces))}" {PROVINCE_STYLE}/>'
-        f'<path d="{outline({hex for hex in _zone(rules) if crop.shows(hex)})}" {ZONE_STYLE}/>'
-        f'<g font-size="12.5" fill="#4d5564">{"".join(numbers)}</g></g>'
+        f'<g pointer-events="none"><path d="{provinces}" {PROVINCE_STYLE}/>'
+        f'<path d="{outline(_zone(rules), crop)}" {ZONE_STYLE}/>'
+        f'<g font-size="12.5" fill="#3d4553">{"".join(numbers)}</g></g>'
     )

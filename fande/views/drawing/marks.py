@@ -5,8 +5,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from markupsafe import escape
-
 from fande.game import events as e
 from fande.model.board import Hex, label
 from fande.model.sides import Side
@@ -15,7 +13,7 @@ from fande.views.drawing.geometry import centre, hexagon, towards
 
 DASHES = {"move": "", "reaction": "1 7", "retreat": "10 7"}
 #: Light to dark in one hue that neither side uses, so that the order survives in grey.
-HEAT = ("#f4edf9", "#e2d0f0", "#c9abe3", "#ad83d3", "#915fc0")
+HEAT = ("#faf6fd", "#e8d9f4", "#d3b8ea", "#bb94de", "#a06fcf")
 
 
 class Arrow(NamedTuple):
@@ -80,11 +78,11 @@ def line(side: Side, kind: str, points: Sequence[tuple[float, float]]) -> str:
 @lru_cache(maxsize=1024)
 def arrow(move: Arrow) -> str:
     # The sides keep to different lanes, so that a reaction does not hide the move that drew it.
-    lane = (-5, 5)[move.side]
+    lane = (-4, 4)[move.side]
     points: list[tuple[float, float]] = [(x + lane, y + lane) for x, y in map(centre, move.path)]
     if len(set(points)) < 2:
         return ""
-    points[0], points[-1] = towards(points[0], points[1], 6), towards(points[-1], points[-2], 20)
+    points[0], points[-1] = towards(points[0], points[1], 6), towards(points[-1], points[-2], 36)
     return line(move.side, move.kind, points)
 
 
@@ -110,14 +108,12 @@ def shade(value: float) -> str:
 def heat_tints(heat: Mapping[Hex, Heat]) -> str:
     return "".join(
         f'<path class="heat" data-hex="{label(hex)}" d="{hexagon(hex)}" fill="{shade(spot.value)}" '
-        f'stroke="{art.HEAT_EDGE}"><title>{label(hex)}: {escape(spot.note or spot.label)}</title></path>'
+        f'stroke="{art.HEAT_EDGE}"><title>{label(hex)}: {art.escaped(spot.note or spot.label)}</title></path>'
         for hex, spot in heat.items()
     )
 
 
 def heat_label(hex: Hex, words: str, crowded: bool) -> str:
-    """A tag where a stack would stand, or just under one that does."""
-    x, y = centre(hex)
-    half = 4 * len(words) + 5
-    plate = f'<rect x="-{half}" y="-9" width="{2 * half}" height="18" rx="3" fill="{art.PAPER}" stroke="{art.INK}"/>'
-    return art.at(x, y + (40 if crowded else 21), plate + art.text(0, 5, escape(words), 14, bold=True))
+    """A tag where a stack would stand, or beside the base if one does."""
+    (x, y), (plate, half) = centre(hex), art.tag(words)
+    return art.at(x + 12 + half, y - 8, plate) if crowded else art.at(x, y + 21, plate)

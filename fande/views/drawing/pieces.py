@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from markupsafe import escape
-
 from fande.model import status
 from fande.model.board import Board, Hex, label
 from fande.model.position import Position
@@ -14,6 +12,9 @@ from fande.model.stacks import CRIPPLES, FACTORS, SHIPS, Stack
 from fande.views.drawing import art
 from fande.views.drawing.geometry import Crop, centre
 
+#: Where the things in a hex go, and at what scale. The stacks' badges take the lower corners.
+_PLACES = ((0, -5, 1), (-24, -10, 0.8), (24, -10, 0.8), (-22, -24, 0.6), (22, -24, 0.6))
+
 
 def pieces(position: Position, crop: Crop) -> Iterator[str]:
     """One element for each site and each stack. Things that have not changed are drawn as the same text."""
@@ -22,7 +23,8 @@ def pieces(position: Position, crop: Crop) -> Iterator[str]:
     for side in SIDES:
         sites.update(position.bases[side], position.ledgers[side].crates)
     wrecks = {hex: side for side, hex in position.destroyed_bats}
-    for hex in sorted(filter(crop.shows, sites)):
+    sites = {hex for hex in sites | wrecks.keys() if crop.shows(hex)}
+    for hex in sorted(sites):
         holdings = tuple(
             (position.bases[side].get(hex, ()), position.ledgers[side].crates.count(hex), position.visitors(side, hex))
             for side in SIDES
@@ -30,7 +32,7 @@ def pieces(position: Position, crop: Crop) -> Iterator[str]:
         yield _site(board, hex, holdings, hex in position.devastated, wrecks.get(hex))
     for side in SIDES:
         for hex in sorted(filter(crop.shows, position.ships[side])):
-            yield _stack(side, hex, position.ships[side][hex], hex in position.ships[side.enemy])
+            yield _stack(side, hex, position.ships[side][hex], hex in position.ships[side.enemy], hex in sites)
 
 
 @lru_cache(maxsize=2048)
@@ -55,22 +57,21 @@ def _site(
         words.append(f"destroyed {wreck} BATS")
     if not symbols:
         return ""
-    places = ((0, -5, 1), (-25, -4, 0.8), (25, -4, 0.8), (-22, -18, 0.6), (22, -18, 0.6))
-    drawn = "".join(art.at(x, y, symbol, scale) for symbol, (x, y, scale) in zip(symbols, places, strict=False))
+    drawn = "".join(art.at(x, y, symbol, scale) for symbol, (x, y, scale) in zip(symbols, _PLACES, strict=False))
     return _group('class="site"', hex, centre(hex), "; ".join(words), drawn)
 
 
 @lru_cache(maxsize=2048)
-def _stack(side: Side, hex: Hex, ships: Stack, shared: bool) -> str:
+def _stack(side: Side, hex: Hex, ships: Stack, shared: bool, at_site: bool) -> str:
     count, factors, cripples = (sum(map(figure, ships)) for figure in (SHIPS, FACTORS, CRIPPLES))
     reserve = any(ship.status & status.RESERVE for ship in ships)
     x, y = centre(hex)
-    x += (19, -19)[side] * shared  # each on the side of the hex that faces its own territory
+    x += (17, -17)[side] * shared  # each on the side of the hex that faces its own territory
     words = f"{side} {write_ships(ships)} ({count} ship{'s' * (count != 1)}, {factors} factors)"
     drawn = art.counter(side, count, factors, cripples, reserve, wide=not shared)
-    return _group(f'class="stack" data-side="{side.key}"', hex, (x, y + 20), words, drawn)
+    return _group(f'class="stack" data-side="{side.key}"', hex, (x, y + (20 if at_site else 6)), words, drawn)
 
 
 def _group(kind: str, hex: Hex, place: tuple[int, int], words: str, drawn: str) -> str:
-    title = f"<title>{label(hex)}: {escape(words)}</title>"
+    title = f"<title>{label(hex)}: {art.escaped(words)}</title>"
     return f'<g {kind} data-hex="{label(hex)}" transform="translate({place[0]} {place[1]})">{title}{drawn}</g>'

@@ -1,0 +1,198 @@
+"""For each target: what it is worth, who can get at it in the enemy's next move, and who can come to its help.
+
+Every figure is the most that could be brought to that one target, as the referee's rules of movement,
+reaction and reserves allow it. The same ships count again at every other target that they can reach.
+"""
+
+from collections import Counter as Multiset
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from attrs import frozen
+
+from fande.model.board import Hex, distance
+from fande.model.position import Position
+from fande.model.sides import Side
+from fande.model.stacks import FACTORS, Stack, plain, stack
+from fande.rules import economy, production, victory
+from fande.rules.movement import operational, paths, pinning, reaction, reserves
+from fande.rules.movement.reaction import Sighting
+from fande.rules.orders import Path, React, Scramble
+
+
+class Attack(NamedTuple):
+    path: Path  #: the way that the referee would take them
+    ships: Stack
+    through: tuple[Hex, ...]  #: hexes on the way in which the defender could pin them
+    fleet: str = ""  #: a fleet that is not yet set up, taken to be in the nearest hex of its zone
+
+
+class Help(NamedTuple):
+    hex: Hex
+    ships: Stack
+    fighters: int = 0
+    certain: bool = True  #: whichever way the attack comes
+
+
+@frozen
+class Threat:
+    hex: Hex
+    owner: Side
+    what: str
+    points: int  #: that the enemy has still to score here
+    garrison: Stack  #: bases and PDUs too
+    attacks: tuple[Attack, ...]
+    reactions: tuple[Help, ...]
+    reserves: tuple[Help, ...]
+
+    @property
+    def attack(self) -> int:
+        return sum(factors(attack.ships) for attack in self.attacks)
+
+    @property
+    def defence(self) -> int:
+        """The factors of the garrison and all help. A reserve that could react instead counts once."""
+        either = _by_hex(self.reactions) | _by_hex(self.reserves)
+        fighters = sum(help.fighters for help in self.reactions)
+        return factors(self.garrison) + sum(count * worth for (_, _, worth), count in either.items()) + fighters
+
+
+def factors(units: Stack) -> int:
+    return sum(map(FACTORS, units))
+
+
+def _by_hex(helps: Iterable[Help]) -> Multiset[tuple[Hex, str, int]]:
+    return Multiset((help.hex, ship.text, ship.factors) for help in helps for ship in help.ships)
+
+
+def threats(position: Position, owner: Side) -> list[Threat]:
+    """The threats to a side's targets, or none if its enemy has made his last move."""
+    table = _at_next_move(position, owner.enemy)
+    if table is None:
+        return []
+    found = []
+    for hex, what, points in _targets(table, owner):
+        attacks = tuple(sorted(_attacks(table, owner.enemy, hex), key=lambda attack: len(attack.path)))
+        reactions, reserve = _reactions(table, owner, hex, attacks), _reserves(table, owner, hex)
+        found.append(Threat(hex, owner, what, points, plain(table.units(owner, hex)), attacks, reactions, reserve))
+    return found
+
+
+def _at_next_move(position: Position, side: Side) -> Position | None:
+    """The table when a side next moves, if nothing changes but that its scheduled ships arrive."""
+    table, under_way = position.copy(), position.turn > 0 and position.mover is side
+    if under_way and position.phase in ("production", "movement"):
+        return table
+    if not (under_way and position.phase == "repair"):
+        table.turn, table.mover = position.ledgers[side].incomes + 1, side
+        if table.turn > len(table.rules.turns):
+            return None
+        economy.begin_player_turn(table)
+    production.deliver(table, side)
+    return table
+
+
+def _targets(table: Position, owner: Side) -> Iterator[tuple[Hex, str, int]]:
+    board, worth = table.rules.board, victory.worth(table.rules, owner.enemy)
+    crippled = {
+        done.hex: done.points for done in victory.objectives(table, owner.enemy) if done.what == victory.CRIPPLED
+    }
+    in_bounds = table.rules.empires[owner.enemy].zone
+    for hex in board.hexes((table.station_area[owner] | board.planet_area[owner]) & in_bounds):
+        stakes = {}
+        if hex in board.planets and hex not in table.devastated:
+            stakes[f"{board.planets[hex]} planet"] = worth[victory.DEVASTATED[board.planets[hex]]]
+        for base in table.bases[owner].get(hex, ()):
+            if "battle-station" in base.traits:
+                stakes["crippled " * base.crippled + base.kind.name] = worth[victory.DESTROYED] - crippled.get(hex, 0)
+        if stakes:
+            yield hex, " and ".join(stakes), sum(stakes.values())
+
+
+def _attacks(table: Position, side: Side, target: Hex) -> Iterator[Attack]:
+    board = table.rules.board
+    for hex in sorted(table.ships[side]):
+        if hex == target:
+            yield Attack((hex,), plain(table.ships[side][hex]), ())
+            continue
+        free = operational.unmoved(table, side, hex)
+        in_reach = [ship for ship in free if board.bit[target] & operational.reach(table, side, hex, (ship,))]
+        if ships := in_reach and pinning.unpinned(table, side, hex, in_reach):
+            yield _attack(table, side, hex, target, ships)
+    for name, counters in table.ledgers[side].unplaced:
+        ships = tuple(counter for counter in counters if counter.ships)
+        zone = board.hexes(table.rules.empires[side].fleets[name].zone)
+        starts = [hex for hex in zone if board.bit[target] & operational.reach(table, side, hex, ships)]
+        if ships and starts:
+            ways = [_attack(table, side, hex, target, ships, name) for hex in starts]
+            yield min(ways, key=lambda way: (len(way.through), len(way.path)))
+
+
+def _attack(table: Position, side: Side, hex: Hex, target: Hex, ships: Stack, fleet: str = "") -> Attack:
+    path = paths.plot(table, side, (hex, target), operational.speed(table, ships), "203")
+    held = tuple(step for step in path[1:-1] if table.rules.board.bit[step] & table.held(side.enemy))
+    return Attack(path, plain(ships), held, fleet)
+
+
+def _approaches(table: Position, side: Side, target: Hex, attacks: tuple[Attack, ...]) -> set[Path]:
+    """The last hexes of every way in that the attacker might take without running into the defender."""
+    import networkx as nx  # slow to import
+
+    board, empire = table.rules.board, table.rules.empires[side]
+    clear = board.graph.subgraph(board.hexes(empire.zone & ~table.held(side.enemy) & ~board.bit[target]))
+    found = {attack.path[-3:] for attack in attacks if attack.path[1:]}
+    for attack in attacks:
+        starts = board.hexes(empire.fleets[attack.fleet].zone) if attack.fleet else attack.path[:1]
+        starts = [hex for hex in starts if hex in clear]
+        found.update((hex, target) for hex in starts if distance(hex, target) == 1)
+        for _, ring in zip(
+            range(operational.speed(table, attack.ships) - 1), nx.bfs_layers(clear, starts), strict=False
+        ):
+            found.update((hex, door, target) for hex in ring for door in clear[hex] if distance(door, target) == 1)
+    return found
+
+
+def _reactions(table: Position, side: Side, target: Hex, attacks: tuple[Attack, ...]) -> tuple[Help, ...]:
+    ways = [set(_reacting(table, side, way)) for way in _approaches(table, side.enemy, target, attacks)]
+    # Which ships of a hex may react can depend on the way, so each hex is given at its strongest.
+    ranked = sorted(set[Help]().union(*ways), key=lambda help: (factors(help.ships), [s.rank for s in help.ships]))
+    best = {(help.hex, help.fighters): help for help in ranked}
+    return tuple(help._replace(certain=all(help in way for way in ways)) for _, help in sorted(best.items()))
+
+
+def _reacting(table: Position, side: Side, way: Path) -> Iterator[Help]:
+    """Who can be in the last hex of a stack's way when it gets there, at once or by shadowing it first."""
+    target, last = way[-1], Sighting(*way[-2:])
+    for order in reaction.choices(table, side, last, only_into=True):
+        yield _help(order)
+    if len(way) < 3:
+        return
+    before = Sighting(way[0], way[1])
+    for order in reaction.choices(table, side, before):
+        if isinstance(order, React) and order.path[0] != target and _follows(table, side, order, before, last):
+            yield _help(order)
+
+
+def _follows(table: Position, side: Side, order: React, before: Sighting, last: Sighting) -> bool:
+    """Whether ships that react to one step are in the hex of the next, or may react again into it."""
+    shadows, to = table.copy(), order.path[1]
+    shadows.put_ships(side, to, ())
+    reaction.react(shadows, side, order, before)
+    reaction.update_shadows(shadows, side, stack_stopped=False)
+    onward = reaction.choices(shadows, side, last, only_into=True)
+    return to == last.hex or any(isinstance(step, React) and step.path[0] == to for step in onward)
+
+
+def _help(order: React | Scramble) -> Help:
+    if isinstance(order, Scramble):
+        return Help(order.path[0], (), order.fighters)
+    return Help(order.path[0], stack(plain(order.ships or ())))
+
+
+def _reserves(table: Position, side: Side, target: Hex) -> tuple[Help, ...]:
+    bit = table.rules.board.bit[target]
+    return tuple(
+        Help(hex, plain(ships))
+        for hex, ships in reserves.reserves(table, side)
+        if bit & reserves.in_range(table, side, hex) and reserves.may_go(table, side, hex, ships)
+    )

@@ -1,0 +1,29 @@
+"""A set-up on the table, with no game played from it."""
+
+from collections.abc import Mapping
+
+from fande.formats.plan import Plan
+from fande.game import opening
+from fande.game.dice import asked_dice
+from fande.game.game import Game
+from fande.model.position import Position
+from fande.model.ruleset import Rules
+from fande.model.sides import Side
+from fande.players.base import Player, take_turn
+from fande.players.lookup import following
+from fande.rules.setup import empty_table
+
+
+def set_up(rules: Rules, players: Mapping[Side, Player]) -> Position:
+    """The table once these players have set up, in the order given. A side with no player stays in its box."""
+    game = Game(empty_table(rules), asked_dice)
+    game.then(opening.set_up, next(iter(players)))
+    game.run()
+    while game.pending and game.decision().side in players:
+        take_turn(game, players[game.decision().side], game.decision())
+    return game.position
+
+
+def set_up_plan(plan: Plan) -> Position:
+    """A plan's set-up alone, with whatever it leaves open filled in by its bot."""
+    return set_up(plan.rules, {plan.side: following(plan)(0)})

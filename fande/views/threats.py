@@ -1,0 +1,100 @@
+"""Threats as a table, as JSON and on the map."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from fande.analysis.threats import Attack, Help, Threat, factors
+from fande.model.board import Hex, label
+from fande.model.shiplists import write_ships
+from fande.model.sides import SIDES
+from fande.model.stacks import SHIPS, Stack
+from fande.views.drawing import Arrow, Heat
+
+HEAT_TITLE = "Most attack against most defence: under 1:1, then from 1:1, 2:1, 4:1 and 8:1"
+
+
+def odds(threat: Threat) -> str:
+    """As wargamers give them: in whole numbers, rounded in the defender's favour."""
+    if not threat.attack or not threat.defence:
+        return "open" if threat.attack else "none"
+    if threat.attack >= threat.defence:
+        return f"{threat.attack // threat.defence}:1"
+    return f"1:{math.ceil(threat.defence / threat.attack)}"
+
+
+def threat_heat(threats: Iterable[Threat]) -> dict[Hex, Heat]:
+    def band(threat: Threat) -> int:
+        return (threat.attack // max(threat.defence, 1)).bit_length()
+
+    return {t.hex: Heat(min(band(t) / 4, 1), odds(t), "; ".join(map(str.strip, _details(t)))) for t in threats}
+
+
+def threat_arrows(threat: Threat) -> list[Arrow]:
+    helps = [Arrow(threat.owner, (help.hex, threat.hex), "reaction") for help in threat.reactions + threat.reserves]
+    return [*(Arrow(threat.owner.enemy, attack.path) for attack in threat.attacks), *helps]
+
+
+def threat_lines(threats: Sequence[Threat], detail: bool = False) -> Iterator[str]:
+    """A row for each target and, with `detail`, every stack under it."""
+    for side in SIDES:
+        if own := [threat for threat in threats if threat.owner is side]:
+            yield f"{side} targets, in attack factors; each row is the most that can get to that one hex"
+            yield _row("Hex", "Target", "Points", "Attack", "There", "React", "Reserve", "Defence", "Odds")
+            for threat in own:
+                yield _summary(threat)
+                yield from list(_details(threat))[1:] * detail
+            yield ""
+
+
+def _row(*cells: object) -> str:
+    return "  {:<4}  {:<13} {:>6} {:>7} {:>6} {:>6} {:>8} {:>8} {:>5}".format(*cells)
+
+
+def _summary(threat: Threat) -> str:
+    helps = [sum(factors(help.ships) + help.fighters for help in some) for some in (threat.reactions, threat.reserves)]
+    figures = (threat.attack, factors(threat.garrison), *helps, threat.defence)
+    return _row(label(threat.hex), threat.what, threat.points, *(figure or "-" for figure in figures), odds(threat))
+
+
+def _details(threat: Threat) -> Iterator[str]:
+    yield f"{threat.what}, {threat.points} points, {threat.attack} factors against {threat.defence}"
+    yield f"        there: {write_ships(threat.garrison)}"
+    yield from (f"        {_attack(attack)}" for attack in threat.attacks)
+    for verb, helps in (("react", threat.reactions), ("reserve", threat.reserves)):
+        for help in helps:
+            who = write_ships(help.ships) if help.ships else f"{help.fighters} fighters"
+            yield f"        {verb} from {label(help.hex)}{', on some approaches' * (not help.certain)}: {who}"
+
+
+def _attack(attack: Attack) -> str:
+    steps, start = len(attack.path) - 1, label(attack.path[0])
+    source = f"the {attack.fleet} fleet, if in {start}" if attack.fleet else start
+    way = f"{steps} hex{'es' * (steps != 1)}" if steps else "there already"
+    through = f", through {' and '.join(map(label, attack.through))}" * bool(attack.through)
+    return f"attack from {source} ({way}{through}): {write_ships(attack.ships)}"
+
+
+def threat_json(threat: Threat) -> dict[str, Any]:
+    def counted(ships: Stack) -> dict[str, Any]:
+        return {"ships": write_ships(ships), "count": sum(map(SHIPS, ships)), "factors": factors(ships)}
+
+    def helping(help: Help) -> dict[str, Any]:
+        return {"from": label(help.hex), **counted(help.ships), "fighters": help.fighters, "certain": help.certain}
+
+    def attacking(attack: Attack) -> dict[str, Any]:
+        way = {"path": list(map(label, attack.path)), "through": list(map(label, attack.through))}
+        return {"from": label(attack.path[0]), "fleet": attack.fleet or None, **counted(attack.ships), **way}
+
+    return {
+        "hex": label(threat.hex),
+        "side": threat.owner.key,
+        "what": threat.what,
+        "points": threat.points,
+        "attack_factors": threat.attack,
+        "defence_factors": threat.defence,
+        "garrison": counted(threat.garrison),
+        "attackers": list(map(attacking, threat.attacks)),
+        "reactions": list(map(helping, threat.reactions)),
+        "reserves": list(map(helping, threat.reserves)),
+    }
