@@ -18,6 +18,22 @@ jobs_option = click.option(
     "-j", "--jobs", type=click.IntRange(1, MOST_JOBS), metavar="J", help="Worker processes.  [default: one a core]"
 )
 scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Play the games on this Dask cluster.")
+opponents_option = click.option(
+    "--vs",
+    "opponents",
+    multiple=True,
+    default=["captain"],
+    metavar="P",
+    show_default=True,
+    help="An opponent: a bot, an orders file or module:Class. Repeat it for more.",
+)
+moving_option = click.option(
+    "--moving",
+    type=click.Choice(["first", "second", "both"], case_sensitive=False),
+    default="both",
+    show_default=True,
+    help="Whether the set-up's side moves first or second.",
+)
 seed_option = click.option(
     "--seed",
     type=click.IntRange(0, 10**9),

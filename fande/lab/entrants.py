@@ -4,6 +4,7 @@ from functools import lru_cache
 
 from attrs import frozen
 
+from fande.analysis.checking import checked
 from fande.formats.plan import LONGEST_PLAN, find_plan, read_plan
 from fande.model.errors import Refused
 from fande.model.files import read_text
@@ -22,9 +23,7 @@ class Entrant:
     @classmethod
     def from_orders(cls, rules: Rules, text: str, name: str, side: Side | None = None) -> "Entrant":
         """The player of some orders, which are refused if `fande check` would refuse them."""
-        entered = cls(name, text, read_plan(rules, text, name, side).side)
-        lookup.following(read_plan(rules, text, name, side))
-        return entered
+        return cls(name, text, checked(read_plan(rules, text, name, side)).side)
 
     @classmethod
     def from_bot(cls, name: str) -> "Entrant":

@@ -2,18 +2,21 @@
 
 import time
 import traceback
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from fande.game.dice import SeededDice
+from fande.game.events import Listener
 from fande.game.game import Game
 from fande.game.sequence import new_game
 from fande.lab.entrants import Entrant, maker
 from fande.model.board import Hex
 from fande.model.errors import Refused
+from fande.model.position import Position
 from fande.model.ruleset import Rules
 from fande.model.sides import FEDERATION, KLINGON, SIDES, Side
-from fande.players.base import Player, play_out
+from fande.players.base import Player, play_out, take_turn
 from fande.rules import victory
 
 MOST_GAMES = 1_000_000
@@ -59,14 +62,19 @@ def check_count(games: int) -> None:
 def play(rules: Rules, fixture: Fixture) -> Outcome:
     game = new_game(rules, SeededDice(fixture.seed), fixture.first)
     players = [_seat(rules, fixture, side) for side in SIDES]
-    try:
+    with _blaming(fixture, game):
         play_out(game, players)
-    except (Exception, SystemExit) as error:
-        if not game.pending:  # nobody was being asked, so the fault is the referee's
-            error.add_note(f"in the game of {_command(fixture)}")
-            raise
-        raise _failure(fixture, game.pending[0].side, f"at its {game.pending[0].name} decision", error) from error
     return _outcome(game)
+
+
+def opening(rules: Rules, fixture: Fixture, listener: Listener | None = None) -> Position:
+    """The table once the first player has set up."""
+    game = new_game(rules, SeededDice(fixture.seed), fixture.first, listener)
+    player = _seat(rules, fixture, fixture.first)
+    with _blaming(fixture, game):
+        while game.pending[0].side is fixture.first:
+            take_turn(game, player, game.pending[0])
+    return game.position
 
 
 def play_batch(rules: Rules, fixtures: Sequence[Fixture]) -> tuple[list[Outcome], float]:
@@ -81,6 +89,17 @@ def _seat(rules: Rules, fixture: Fixture, side: Side) -> Player:
         return make(fixture.seed)
     except (Exception, SystemExit) as error:
         raise _failure(fixture, side, "as it was made from its seed", error) from error
+
+
+@contextmanager
+def _blaming(fixture: Fixture, game: Game) -> Iterator[None]:
+    try:
+        yield
+    except (Exception, SystemExit) as error:
+        if not game.pending:  # nobody was being asked, so the fault is the referee's
+            error.add_note(f"in the game of {_command(fixture)}")
+            raise
+        raise _failure(fixture, game.pending[0].side, f"at its {game.pending[0].name} decision", error) from error
 
 
 def _outcome(game: Game) -> Outcome:

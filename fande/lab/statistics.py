@@ -10,7 +10,7 @@ from functools import lru_cache
 from statistics import NormalDist
 from typing import NamedTuple
 
-from attrs import define
+from attrs import define, evolve
 
 RISK = 0.05
 _Z = NormalDist().inv_cdf(1 - RISK / 2)
@@ -19,6 +19,9 @@ _Z = NormalDist().inv_cdf(1 - RISK / 2)
 class Estimate(NamedTuple):
     value: float
     interval: tuple[float, float] | None  #: None if one deal is all that there is
+
+    def negated(self) -> "Estimate":
+        return Estimate(0.0 - self.value, self.interval and (0.0 - self.interval[1], 0.0 - self.interval[0]))
 
 
 @define
@@ -39,6 +42,9 @@ class Sample:
         self._total_squares += total * total
         self._size_squares += size * size
         self._products += total * size
+
+    def copy(self) -> "Sample":
+        return evolve(self)
 
     @property
     def average(self) -> float:
@@ -68,7 +74,7 @@ class Sample:
         if not self.games:
             return Estimate(0.0, None)
         share, variance = self.average / out_of, (self.error / out_of) ** 2
-        worth = min(max(share * (1 - share) / variance, self.deals), self.games) if variance else self.deals
+        worth = min(max(share * (1 - share) / variance, self.deals), self.games) if variance else self.games
         pull = _Z**2 / worth
         centre, reach = share + pull / 2, math.sqrt(pull * share * (1 - share) + pull**2 / 4)
         return Estimate(share, (max(0.0, (centre - reach) / (1 + pull)), min(1.0, (centre + reach) / (1 + pull))))

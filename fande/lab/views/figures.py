@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from fande.lab.form import Form
 from fande.lab.statistics import Estimate
 
+MOVES = {True: "first", False: "second"}
 
-def points(estimate: Estimate, sign: str = "") -> str:
+
+def points(estimate: Estimate) -> str:
     reach = f" ±{estimate.interval[1] - estimate.value:.1f}" if estimate.interval else ""
-    return f"{estimate.value:{sign}z.1f}{reach}"
+    return f"{estimate.value:z.1f}{reach}"
 
 
 def percent(estimate: Estimate) -> str:
@@ -18,6 +20,10 @@ def percent(estimate: Estimate) -> str:
 
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def listed(words: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
 
 
 def table(rows: Sequence[Sequence[str]], width: int) -> list[str]:

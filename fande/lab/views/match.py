@@ -2,17 +2,15 @@
 
 from fande.lab.form import Form
 from fande.lab.match import Match
-from fande.lab.views.figures import form_json, percent, plural, points, table
+from fande.lab.views.figures import MOVES, form_json, percent, plural, points, table
 from fande.model.sides import SIDES
-
-MOVES = ("first", "second")
 
 
 def match_json(match: Match) -> dict[str, object]:
     def splits(by_side: tuple[Form, Form], by_move: tuple[Form, Form]) -> dict[str, object]:
         return {
             "by_side": {side.key: form_json(by_side[side]) for side in SIDES},
-            "by_move": dict(zip(MOVES, map(form_json, by_move), strict=True)),
+            "by_move": dict(zip(MOVES.values(), map(form_json, by_move), strict=True)),
         }
 
     a, b = ({"player": player.name} | form_json(form) for player, form in zip(match.players, match.forms, strict=True))
@@ -53,11 +51,11 @@ def match_lines(match: Match, width: int = 100) -> list[str]:
 def _rows(match: Match) -> list[tuple[str, Form]]:
     (a, b), (a_form, b_form) = match.players, match.forms
     sides = [(str(side), match.by_side[side]) for side in SIDES]
-    moves = [(f"moving {move}", form) for move, form in zip(MOVES, match.by_move, strict=True)]
+    moves = [(f"moving {move}", form) for move, form in zip(MOVES.values(), match.by_move, strict=True)]
     if a == b:
         return [*sides, *moves]
     a_sides = [(f"  as {side}", match.a_by_side[side]) for side in SIDES]
-    a_moves = [(f"  moving {move}", form) for move, form in zip(MOVES, match.a_by_move, strict=True)]
+    a_moves = [(f"  moving {move}", form) for move, form in zip(MOVES.values(), match.a_by_move, strict=True)]
     if match.fixed_side is not None:
         return [(a.name, a_form), *a_moves, (b.name, b_form)]
     either = [(f"either, as {name}", form) for name, form in sides] + [(f"either, {name}", f) for name, f in moves]

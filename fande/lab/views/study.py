@@ -1,0 +1,162 @@
+"""A study of set-ups as text, JSON and CSV."""
+
+import csv
+import io
+from collections.abc import Iterator
+
+from fande.lab.explore import Difference, Study, Target, Trial
+from fande.lab.form import Form
+from fande.lab.gauntlet import Gauntlet
+from fande.lab.views.figures import MOVES, estimate_json, form_json, listed, percent, plural, points, table
+from fande.model.board import label
+
+_CSV_FIGURES = ("mean_tournament_score", "win_rate", "under_threshold")
+
+
+def conditions(gauntlet: Gauntlet) -> str:
+    moves = listed([MOVES[first] for first in gauntlet.moves_first])
+    return f"against {listed([opponent.name for opponent in gauntlet.opponents])}, moving {moves}"
+
+
+def caveat(gauntlet: Gauntlet) -> str:
+    names = listed([opponent.name for opponent in gauntlet.opponents])
+    return f"These results hold against {names} only. They are not the balance of the game."
+
+
+def verdicts(study: Study) -> list[str]:
+    """The best set-up against each of the others, in words."""
+    best, *others = study.ranked()
+    return [verdict(study.difference(best, other)) for other in others]
+
+
+def verdict(difference: Difference) -> str:
+    ahead, behind, gap = difference.ahead.player.name, difference.behind.player.name, difference.gap
+    if gap.interval == (0, 0):
+        return f"{ahead} and {behind} scored the same on every seed."
+    lead = f"{ahead} {'leads' if gap.value >= 0 else 'trails'} {behind}"
+    size = points(gap if gap.value >= 0 else gap.negated())
+    return f"{lead} by {size} a game: {'the difference is real' if difference.real else 'that could be luck'}."
+
+
+def target_name(study: Study, target: Target) -> str:
+    planet = study.gauntlet.rules.board.planets.get(target.hex)
+    return f"{label(target.hex)} {f'{planet} planet' if planet else 'BATS'}"
+
+
+def splits(study: Study) -> dict[str, list[Form]]:
+    """Each way to divide the games, if there is more than one, with the ranked set-ups' forms."""
+    gauntlet, trials = study.gauntlet, study.ranked()
+    moves = {f"moving {MOVES[first]}": [trial.by_move[first] for trial in trials] for first in gauntlet.moves_first}
+    opponents = {f"v {one.name}": [trial.by_opponent[one] for trial in trials] for one in gauntlet.opponents}
+    divided = (moves if len(moves) > 1 else {}) | (opponents if len(opponents) > 1 else {})
+    return {name: forms for name, forms in divided.items() if forms[0].games}
+
+
+def study_lines(study: Study, width: int = 100) -> list[str]:
+    gauntlet = study.gauntlet
+    blocks = [
+        [
+            f"{gauntlet.side} set-ups {conditions(gauntlet)}: {plural(study.games, 'game')} each, seed {gauntlet.seed}",
+            *[f"Stopped early: {study.stopped}."] * bool(study.stopped),
+        ],
+        summary_table(study, width),
+        verdicts(study),
+        _split_table(study, width),
+        _target_table(study, width),
+        [f"Intervals are 95%. It all took {study.seconds:.1f} s.", caveat(gauntlet)],
+    ]
+    return [line for block in blocks if block for line in (*block, "")][:-1]
+
+
+def summary_table(study: Study, width: int) -> list[str]:
+    rows = [["", "tournament score", "won", "drawn", f"ends under {study.gauntlet.rules.figures.victory.threshold}"]]
+    for trial in study.ranked():
+        form = trial.form
+        rates = percent(form.win_rate), f"{form.draws / form.games:.1%}", percent(form.under_threshold)
+        rows.append([trial.player.name, points(form.tournament_score), *rates])
+    return table(rows, width)
+
+
+def _split_table(study: Study, width: int) -> list[str]:
+    divided = splits(study)
+    rows = [
+        [trial.player.name, *(points(forms[rank].tournament_score) for forms in divided.values())]
+        for rank, trial in enumerate(study.ranked())
+    ]
+    return table([["tournament score", *divided], *rows], width) if divided else []
+
+
+def _target_table(study: Study, width: int) -> list[str]:
+    trials = study.ranked()
+    rows = [["how often it falls", *(trial.player.name for trial in trials)]]
+    for target in study.targets():
+        whose = "our" if target.owner is study.gauntlet.side else "their"
+        rows.append([f"{whose} {target_name(study, target)}", *(f"{t.falls(target).value:.0%}" for t in trials)])
+    return table(rows, width)
+
+
+def study_json(study: Study) -> dict[str, object]:
+    gauntlet = study.gauntlet
+    return {
+        "games": study.games,
+        "seconds": round(study.seconds, 3),
+        "side": gauntlet.side.key,
+        "opponents": [opponent.name for opponent in gauntlet.opponents],
+        "seed": gauntlet.seed,
+        "stopped": study.stopped or None,
+        "setups": [_trial_json(study, trial) for trial in study.trials],
+        "differences": [difference_json(difference) for difference in study.differences()],
+        "caveat": caveat(gauntlet),
+    }
+
+
+def difference_json(difference: Difference) -> dict[str, object]:
+    names = {"file": difference.ahead.player.name, "over": difference.behind.player.name}
+    return {**names, **estimate_json("mean", difference.gap, "ci95"), "real": difference.real}
+
+
+def _trial_json(study: Study, trial: Trial) -> dict[str, object]:
+    return {
+        "file": trial.player.name,
+        **form_json(trial.form),
+        "by_move": {MOVES[first]: form_json(form) for first, form in trial.by_move.items()},
+        "by_opponent": [{"opponent": one.name} | form_json(form) for one, form in trial.by_opponent.items()],
+        "targets": [
+            {
+                "hex": label(target.hex),
+                "owner": target.owner.key,
+                **estimate_json("falls", trial.falls(target)),
+                "crippled": round(trial.crippled[target] / study.games, 4),
+            }
+            for target in study.targets()
+        ],
+    }
+
+
+def study_csv(study: Study) -> str:
+    """A row for each set-up, which alone has the targets, and under it one for each opponent and move."""
+    targets, text = study.targets(), io.StringIO()
+    figures = [f"{name}{end}" for name in _CSV_FIGURES for end in ("", "_low", "_high")]
+    falls = [f"falls_{target.owner.key}_{label(target.hex)}" for target in targets]
+    writer = csv.writer(text)
+    writer.writerow(["setup", "opponent", "moving", "games", "wins", "draws", "losses", *figures, *falls])
+    for trial in study.trials:
+        name = _as_text(trial.player.name)
+        rates = [round(trial.falls(target).value, 4) for target in targets]
+        writer.writerow([name, "all", "all", *_cells(trial.form), *rates])
+        for (opponent, first), form in trial.by_bout.items():
+            writer.writerow([name, _as_text(opponent.name), MOVES[first], *_cells(form), *[""] * len(rates)])
+    return text.getvalue()
+
+
+def _cells(form: Form) -> Iterator[object]:
+    yield from (form.games, form.wins, form.draws, form.losses)
+    for value, interval in form.tournament_score, form.win_rate, form.under_threshold:
+        yield round(value, 4)
+        yield from (round(end, 4) for end in interval) if interval else ("", "")
+
+
+def _as_text(name: str) -> str:
+    """So that a spreadsheet does not take a file's name for a formula."""
+    name = "".join(char if char.isprintable() else " " for char in name)
+    return "'" * name.lstrip().startswith(("=", "+", "-", "@")) + name
