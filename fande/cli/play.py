@@ -1,42 +1,54 @@
 import secrets
+import traceback
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
+from click.core import ParameterSource
 
 from fande.cli import common
-from fande.formats.record import Header
+from fande.formats.record import Header, Record, load_record
 from fande.formats.recording import Recording
+from fande.model.errors import Refused
 from fande.model.ruleset import Rules
 from fande.model.sides import SIDES, Side
-from fande.players.base import play_out
+from fande.players.base import Player
+from fande.players.console import Human, Leaving, Sitting, Terminal
+from fande.players.console.resuming import HUMAN, command_to_resume, resume, trusted_player
+from fande.players.console.saving import SavedGame
 from fande.players.lookup import maker
 from fande.views import report
 from fande.views.score import result_json, result_lines
 
+INTERRUPTED = 130  #: the exit status that shells give to Ctrl-C
+
 
 @click.command("play")
-@click.option(
-    "--fed",
-    "--federation",
-    default="captain",
-    metavar="P",
-    show_default=True,
-    help="Who plays the Federation.",
-)
-@click.option("--klingon", default="captain", metavar="P", show_default=True, help="Who plays the Klingons.")
+@click.option("--fed", "--federation", metavar="P", help="Who plays the Federation.  [default: captain]")
+@click.option("--klingon", metavar="P", help="Who plays the Klingons.  [default: captain]")
 @click.option("--first", type=common.SIDE, help="Who sets up and moves first.  [default: by the opening roll]")
 @click.option("--seed", type=int, help="Fixes the dice, so that the game can be repeated.")
+@click.option(
+    "--dice",
+    type=click.Choice(["seeded", "ask"], case_sensitive=False),
+    default="seeded",
+    show_default=True,
+    help="With ask, you roll real dice and type them in.",
+)
 @click.option("--out", type=common.FILE, metavar="GAME", help="Save the game's record here.")
+@click.option("--resume", "saved", type=common.FILE, metavar="GAME", help="Go on with a saved game.")
 @click.option("-v", "--verbose", count=True, help="Show every order; twice for every round's arithmetic.")
 @common.force_option
 @common.rules_option
 @common.json_option
 def command(
-    fed: str,
-    klingon: str,
+    fed: str | None,
+    klingon: str | None,
     first: Side | None,
     seed: int | None,
+    dice: str,
     out: Path | None,
+    saved: Path | None,
     verbose: int,
     force: bool,
     rules: Rules,
@@ -44,24 +56,85 @@ def command(
 ) -> None:
     """Play a whole game and score it.
 
-    P is a bot (passive, random, captain, admiral), an orders file, or module:Class.
+    P is a bot (passive, random, captain, admiral), human, an orders file, or module:Class. A game with a person
+    in it is saved after every answer, in game.fande or the like unless --out names a file.
 
     \b
-    Example:
+    Examples:
       fande play --klingon klingon-hammer --seed 7 --out game.fande
+      fande play --fed human --out mine.fande
+      fande play --resume mine.fande
     """
-    common.check_writable(out, force)
-    seed = secrets.randbelow(10**9) if seed is None else seed
-    names = fed, klingon
-    players = [maker(rules, names[side], side)(seed) for side in SIDES]
-    recording = Recording(Header(names, "seeded", seed, first, rules.overrides))
-    game = play_out(recording.game, players, recording)
-    for side in SIDES:
-        for remark in players[side].remarks(game):
-            recording.note(side, remark)
-    if out:
-        recording.record.save(out)
-    if as_json:
-        common.print_json(result_json(game.result(), "", names) | {"seed": seed})
+    if not (saved and out and out.resolve() == saved.resolve()):
+        common.check_writable(out, force)
+    file = SavedGame(out or saved)
+    if saved:
+        record = _resumable(saved)
+        names = fed or trusted_player(record, SIDES[0]), klingon or trusted_player(record, SIDES[1])
+        players = _players(record.rules, names, record.header.seed or 0)
+        recording = resume(record, players, names)
     else:
-        common.print_lines([*report.report_lines(recording.record, verbose), "", *result_lines(game.result(), names)])
+        names, seed = (fed or "captain", klingon or "captain"), secrets.randbelow(10**9) if seed is None else seed
+        header = Header(names, "entered" if dice == "ask" else "seeded", seed, first, rules.overrides)
+        players, recording = _players(rules, names, seed), Recording(header)
+    sitting = Sitting(recording, players, Terminal(common.print_lines, err=as_json), file)
+    _play(sitting)
+    _conclude(sitting, verbose, as_json)
+
+
+def _resumable(path: Path) -> Record:
+    source = click.get_current_context().get_parameter_source
+    for option in ("first", "seed", "dice", "rules"):
+        if source(option) is ParameterSource.COMMANDLINE:
+            raise click.UsageError(f"--{option} cannot change in a game that has begun")
+    record = load_record(path)
+    if record.header.dice == "two-party":
+        raise Refused(f"{path} is a game by mail, whose dice need both players' secrets", "go on with fande mail")
+    return record
+
+
+def _players(rules: Rules, names: Sequence[str], seed: int) -> list[Player]:
+    makers = [Human if names[side].casefold() == HUMAN else maker(rules, names[side], side) for side in SIDES]
+    try:
+        return [make(seed) for make in makers]
+    except Exception as error:
+        raise Refused(_explained(error)) from error
+
+
+def _play(sitting: Sitting) -> None:
+    """However the game stops, what has been played is kept."""
+    try:
+        sitting.play()
+    except Leaving:
+        sitting.terminal.say(_kept(sitting))
+    except KeyboardInterrupt:
+        common.print_lines(["", f"Interrupted. {_kept(sitting)}"], err=True)
+        raise SystemExit(INTERRUPTED) from None
+    except Exception as error:
+        raise Refused(f"{_explained(error)}\n{_kept(sitting)}") from error
+
+
+def _explained(error: Exception) -> str:
+    if isinstance(error, Refused):
+        return str(error)
+    where = traceback.extract_tb(error.__traceback__)[-1]
+    return f"{type(error).__name__}: {error} (in {where.name}, {where.filename}, line {where.lineno})"
+
+
+def _kept(sitting: Sitting) -> str:
+    record = sitting.recording.record
+    path = sitting.saved.rescue(record)
+    return f"The game so far is in {path}. To go on: {command_to_resume(record, path)}"
+
+
+def _conclude(sitting: Sitting, verbose: int, as_json: bool) -> None:
+    record, game = sitting.recording.record, sitting.recording.game
+    header, result = record.header, game.result()
+    if as_json:
+        more = {"seed": header.seed, "finished": game.over, "record": sitting.saved.path and str(sitting.saved.path)}
+        common.print_json(result_json(result, header.game, header.players) | more)
+    elif not sitting.attended:
+        common.print_lines([*report.report_lines(record, verbose), "", *result_lines(result, header.players)])
+    elif game.over:
+        story = [*report.note_lines(record), "", *report.luck_lines(record), ""]
+        common.print_lines([*story, *result_lines(result, header.players)])

@@ -4,6 +4,8 @@ import click
 
 from fande.cli import common
 from fande.formats.record import load_record
+from fande.model.errors import Refused
+from fande.model.files import write_file
 from fande.rules import victory
 from fande.views import report
 from fande.views.score import result_json, result_lines
@@ -11,25 +13,45 @@ from fande.views.score import result_json, result_lines
 
 @click.command("report")
 @click.argument("game", type=common.FILE)
+@click.option(
+    "--html",
+    is_flag=False,
+    flag_value="",
+    metavar="[FILE]",
+    help="Write one offline page that steps through the game on the map.  [default: GAME.html]",
+)
 @click.option("--brief", is_flag=True, help="Only the battles.")
 @click.option("--rounds", is_flag=True, help="Every round's dice and arithmetic too.")
+@common.force_option
 @common.json_option
-def command(game: Path, brief: bool, rounds: bool, as_json: bool) -> None:
-    """Tell what happened in a saved game, then its score.
+def command(game: Path, html: str | None, brief: bool, rounds: bool, force: bool, as_json: bool) -> None:
+    """Tell what happened in a saved game, then each side's luck and the score.
 
     It shows the record as it was kept; fande score checks it.
 
     \b
-    Example:
+    Examples:
       fande report game.fande --rounds
+      fande report game.fande --html game.html
     """
     record = load_record(game)
+    page = None if html is None else Path(html) if html else game.with_suffix(".html")
+    if page and page.exists() and page.samefile(game):
+        raise Refused(f"{page} is the game's record", "give the page another name")
+    common.check_writable(page, force)
     position, header = record.final_position(), record.header
-    result = victory.result(position)
-    lines = list(report.report_lines(record, report.ROUNDS if rounds else report.BRIEF if brief else report.ORDERS))
+    result, finished = victory.result(position), position.phase == "over"
+    detail = report.ROUNDS if rounds else report.BRIEF if brief else report.ORDERS
+    lines = [*report.report_lines(record, detail), "", *report.luck_lines(record)]
+    if page:
+        from fande.views.report_page import report_page  # Jinja is slow to import
+
+        write_file(page, report_page(record).encode(errors="replace"))
     if as_json:
-        finished = position.phase == "over"
-        common.print_json(result_json(result, header.game, header.players) | {"finished": finished, "report": lines})
+        told = {"finished": finished, "report": lines, "html": page and str(page)}
+        common.print_json(result_json(result, header.game, header.players) | told)
+    elif page:
+        common.print_lines([f"The report is in {page}; open it in a browser."])
     else:
-        unfinished = ["The game is unfinished, and scored as it stands.", ""] * (position.phase != "over")
+        unfinished = ["The game is unfinished, and scored as it stands.", ""] * (not finished)
         common.print_lines([*lines, "", *unfinished, *result_lines(result, header.players)])

@@ -1,9 +1,11 @@
 """What our HTML pages share: one stylesheet, one base template, and escaping that is always on."""
 
+import json
 from functools import cache
 from pathlib import Path
 
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 
 from fande.model.board import label
 from fande.model.shiplists import write_ships
@@ -17,11 +19,15 @@ def environment(package: str = "fande.views") -> Environment:
     """Templates from a package's `templates` folder, which may extend `page.html` or include `fande.css`."""
     loader = ChoiceLoader([PackageLoader(name) for name in dict.fromkeys([package, "fande.views"])])
     pages = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    pages.filters.update(hex=label, ships=write_ships)
+    pages.filters.update(hex=label, ships=write_ships, script_json=_script_json)
     pages.globals.update(SIDES=SIDES)
-    pages.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     return pages
 
 
 def render(package: str, template: str, /, **values: object) -> str:
     return environment(package).get_template(template).render(values)
+
+
+def _script_json(value: object) -> Markup:
+    """JSON for a script element. Jinja's `tojson` escapes every bracket, which swells a drawing by a third."""
+    return Markup(json.dumps(value, separators=(",", ":")).replace("</", "<\\/").replace("<!", "\\u003c!"))

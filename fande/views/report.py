@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from attrs import define, field
 
+from fande.analysis.luck import luck
 from fande.formats.record import DICE, Record
 from fande.game import events as e
 from fande.model.board import label
@@ -24,9 +25,23 @@ def heading(record: Record) -> str:
 def report_lines(record: Record, detail: int = ORDERS) -> Iterator[str]:
     yield heading(record)
     yield from narrate(record.rules, (event for step in record.steps for event in step.events), detail)
+    yield from note_lines(record)
+
+
+def note_lines(record: Record) -> Iterator[str]:
     notes = [f"  {step.side}: {step.note}" for step in record.steps if step.note and step.side is not None]
     if notes:
         yield from ("", "Notes", *notes)
+
+
+def luck_lines(record: Record) -> Iterator[str]:
+    events = [event for step in record.steps for event in step.events]
+    for side in SIDES:
+        if (dice := luck(events, side)).faces:
+            yield (
+                f"{side} luck: {dice.surplus:+.0f} damage ({dice.dealt} dealt, {dice.expected:.0f} on average); "
+                f"{len(dice.faces)} dice, mean {dice.mean:.2f}"
+            )
 
 
 def clock(position: Position) -> str:

@@ -37,9 +37,9 @@ def borders(rules: Rules, crop: Crop) -> str:
     numbers = []
     for hex in shown(rules, crop):
         x, y = centre(hex)
-        numbers.append(f'<text x="{x}" y="{y - 22}">{label(hex)}</text>')
+        numbers.append(f'<text x="{x}" y="{y - 21}">{label(hex)}</text>')
     return (
         f'<g pointer-events="none"><path d="{provinces}" {PROVINCE_STYLE}/>'
         f'<path d="{outline(_zone(rules), crop)}" {ZONE_STYLE}/>'
-        f'<g font-size="12.5" fill="#3d4553">{"".join(numbers)}</g></g>'
+        f'<g font-size="13.5" fill="#3d4553">{"".join(numbers)}</g></g>'
     )

@@ -1,6 +1,5 @@
 """What is laid over a position: arrows, battles, highlighted hexes and heat."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -33,28 +32,16 @@ _KINDS = {"react": "reaction", "send": "reaction", "retrograde": "retreat"}
 
 def arrows_of(events: Iterable[e.Event], battle: Hex | None = None) -> list[Arrow]:
     """The moves that some events tell of. `battle` is the hex of one that began before them."""
-    arrows, walking = list[Arrow](), dict[Side, tuple[int, int]]()
+    arrows = []
     for event in events:
         match event:
             case e.Ordered(path=(_, _, *_)):
-                walking[event.side] = len(arrows), _ships_in(event.order.partition(":")[2].partition(";")[0])
                 arrows.append(Arrow(event.side, event.path, _KINDS.get(event.order.partition(" ")[0], "move")))
-            case e.Pinned() if event.side in walking:
-                index, left = walking[event.side]
-                walking[event.side] = index, (left := left - _ships_in(event.ships))
-                path = arrows[index].path
-                if left <= 0 and event.hex in path:  # none of them got any further
-                    arrows[index] = arrows[index]._replace(path=path[: path.index(event.hex) + 1])
             case e.BattleBegan():
                 battle = event.hex
             case e.FellBack() if battle is not None and event.to is not None:
                 arrows.append(Arrow(event.side, (battle, event.to), "retreat"))
     return arrows
-
-
-def _ships_in(listed: str) -> int:
-    """How many counters there are in a list that the referee wrote."""
-    return sum(int(count or 1) for count in re.findall(r"(?:^|,) ?(?:(\d{1,4})x)?\w", listed))
 
 
 def line(side: Side, kind: str, points: Sequence[tuple[float, float]]) -> str:

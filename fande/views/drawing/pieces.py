@@ -13,7 +13,7 @@ from fande.views.drawing import art
 from fande.views.drawing.geometry import Crop, centre
 
 #: Where the things in a hex go, and at what scale. The stacks' badges take the lower corners.
-_PLACES = ((0, -5, 1), (-24, -10, 0.8), (24, -10, 0.8), (-22, -24, 0.6), (22, -24, 0.6))
+_PLACES = ((0, -4, 1), (-24, -10, 0.8), (24, -10, 0.8), (-22, -24, 0.6), (22, -24, 0.6))
 
 
 def pieces(position: Position, crop: Crop) -> Iterator[str]:

@@ -1,0 +1,64 @@
+"""The report as one offline page, which steps through the game on a single board."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from fande.analysis.luck import luck
+from fande.formats.record import Record
+from fande.game import events
+from fande.model.sides import SIDES
+from fande.rules import victory
+from fande.rules.count import combat_factors
+from fande.views import drawing, pages, report
+from fande.views.drawing.geometry import centre
+from fande.views.report_page.chart import chart
+from fande.views.report_page.scenes import Scene, scenes
+from fande.views.score import verdict
+
+
+def report_page(record: Record) -> str:
+    rules, told = record.rules, scenes(record)
+    happened = [event for scene in told for event in scene.events]
+    final = record.final_position()
+    result = victory.result(final)
+    crop = drawing.action([final, *(scene.position for scene in told)])
+    points = [[sum(done.points for done in victory.objectives(s.position, side)) for s in told] for side in SIDES]
+    threshold = rules.figures.victory.threshold
+    margins = [[combat_factors(rules, victory.surviving(s.position, side)) - threshold for s in told] for side in SIDES]
+    return pages.render(
+        "fande.views",
+        "report.html",
+        record=record,
+        heading=report.heading(record),
+        verdict=verdict(result, record.header.players),
+        finished=final.phase == "over",
+        clock=report.clock(final),
+        result=result,
+        threshold=threshold,
+        scenes=told,
+        e=events,
+        describe=report.describe,
+        board=drawing.empty_board(rules, crop),
+        legend=drawing.draw_legend(),
+        film=_film(told, crop) | {"points": points, "margins": margins},
+        points_chart=chart(told, points),
+        margin_chart=chart(told, margins),
+        luck=[luck(happened, side) for side in SIDES],
+    )
+
+
+def _film(told: Sequence[Scene], crop: drawing.Crop) -> dict[str, Any]:
+    """Every element that is ever drawn, once, and for each scene the numbers of those that it shows and its battle."""
+    numbers: dict[str, int] = {}
+    shots = []
+    for scene in told:
+        fought = [] if scene.battle is None else [scene.battle]
+        battles = [*fought, *scene.position.rules.board.hexes(scene.position.contested())]
+        arrows = drawing.arrows_of(scene.events, scene.battle)
+        layers = drawing.layers(scene.position, crop, arrows, battles, fought)
+        shots.append([[numbers.setdefault(element, len(numbers)) for element in layer] for layer in layers])
+    return {
+        "elements": list(numbers),
+        "shots": shots,
+        "foci": [scene.battle and centre(scene.battle) for scene in told],
+    }
