@@ -1,22 +1,28 @@
 """One battle's odds, found by fighting it many times with the referee's own combat functions."""
 
+from fande.analysis.odds.least import GOALS, LeastForce, least_force
 from fande.analysis.odds.matchup import Matchup, matchup_at, read_matchup
 from fande.analysis.odds.policies import CAPTAIN, POLICIES, Policy, load_policy, read_policy
-from fande.analysis.odds.sampling import MOST_SAMPLES, SAMPLES, Odds, SideOdds, Terms, battle_odds
+from fande.analysis.odds.sampling import MOST_SAMPLES, SAMPLES, Odds, Outcome, Terms, battle_odds
 from fande.analysis.odds.statistics import Estimate
+from fande.analysis.odds.tolls import SideOdds
 
 __all__ = [
     "CAPTAIN",
+    "GOALS",
     "MOST_SAMPLES",
     "POLICIES",
     "SAMPLES",
     "Estimate",
+    "LeastForce",
     "Matchup",
     "Odds",
+    "Outcome",
     "Policy",
     "SideOdds",
     "Terms",
     "battle_odds",
+    "least_force",
     "load_policy",
     "matchup_at",
     "read_matchup",

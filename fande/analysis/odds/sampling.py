@@ -1,30 +1,30 @@
 """The odds themselves: what came of many samples of one battle."""
 
+import gc
 import time
-from collections import Counter as Tally
 from collections import defaultdict
-from collections.abc import Callable, Iterable
-from functools import cached_property
-from random import Random
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
-from fande.analysis.odds.fighting import Fight, SeededLuck
+from attrs import define, field
+
+from fande.analysis.odds.fighting import Fight, Population
+from fande.analysis.odds.luck import SeededLuck
 from fande.analysis.odds.matchup import Matchup
 from fande.analysis.odds.policies import CAPTAIN, Policy
-from fande.analysis.odds.statistics import Estimate, average, chance
+from fande.analysis.odds.statistics import Estimate, average, chance, histogram
+from fande.analysis.odds.tolls import SideOdds, Survivors
 from fande.model.errors import Refused
-from fande.model.sides import SIDES, Side
-from fande.model.stacks import COMBAT_FACTORS, Stack, plain, stack
-from fande.model.units import Counter
-from fande.rules import repair, victory
-from fande.rules.combat import casualties
+from fande.model.sides import FEDERATION, KLINGON, SIDES, Side
+from fande.model.stacks import Stack
+from fande.model.units import UnitClass
+from fande.rules import victory
 from fande.rules.combat.battle import overruns
 from fande.rules.combat.damage import check_intensity
-from fande.rules.count import combat_factors
 
 SAMPLES = 40_000  #: enough for half a point either way
 MOST_SAMPLES = 1_000_000
-COUNTED = 400  #: how many of the samples have their 300 count taken, which is slower than fighting them
 
 
 class Terms(NamedTuple):
@@ -32,66 +32,48 @@ class Terms(NamedTuple):
 
     policies: tuple[Policy, Policy] = (CAPTAIN, CAPTAIN)
     intensity: int | None = None  #: each side's pick, whatever its policy says
-    rounds: int | None = None  #: stop after so many more, with no retreat
+    rounds: int | None = None  #: stop after so many more, before anyone can retreat
 
 
 BY_CAPTAINS = Terms()
 
 
-class Result(NamedTuple):
-    """How a battle ended, leaving aside the ships' losses."""
+class Outcome(NamedTuple):
+    """How a battle ended for the hex and what stands in it."""
 
-    holder: Side | None
-    bases: Stack  #: the defender's that are left
-    devastated: bool
+    holder: Side | None  #: None if both sides are still there, or neither
+    bases: Stack  #: the defender's that are left, with PDUs and FRDs
+    ships: bool  #: some of the defender's ships survive, there or in retreat
+    devastated: bool  #: by this battle
     rounds: int
 
 
-def battle_odds(
-    matchup: Matchup, terms: Terms = BY_CAPTAINS, samples: int = SAMPLES, seed: int = 0, seconds: float | None = None
-) -> "Odds":
-    """Fight a battle `samples` times. The same arguments give the same odds.
-
-    Given `seconds`, take fewer samples if that many would take longer. The result says how many.
-    """
-    if not 1 <= samples <= MOST_SAMPLES:
-        raise Refused(f"samples must be from 1 to {MOST_SAMPLES:,}")
-    if terms.rounds is not None and terms.rounds < 1:
-        raise Refused("rounds must be 1 or more")
-    if terms.intensity is not None:
-        check_intensity(matchup.rules, terms.intensity)
-    began, size = time.perf_counter(), samples if seconds is None else min(samples, 25)
-    while True:
-        tried = time.perf_counter()
-        tactics = [policy.tactics for policy in terms.policies]
-        fight = Fight(matchup, tactics, SeededLuck(seed), terms.intensity, terms.rounds)
-        fight.run(size)
-        now = time.perf_counter()
-        # Each try starts afresh, so that the seed and the number of samples are enough to repeat the last.
-        room = 0 if seconds is None else (began + seconds - now) / max(now - tried, 1e-6)
-        if size == samples or room < 1.5:
-            return Odds(fight, terms, size, seed, began)
-        size = min(samples, int(size * min(room, 8)))
-
-
+@define(eq=False, repr=False)
 class Odds:
     """One battle's odds. Every chance and mean is an `Estimate`, with its 95% interval."""
 
-    def __init__(self, fight: Fight, terms: Terms, samples: int, seed: int, began: float) -> None:
-        self.matchup, self.terms, self.samples, self.seed = fight.matchup, terms, samples, seed
-        self.results, survivors = _sorted_out(fight)  #: how often each `Result` came up
-        self.federation, self.klingon = self.sides = (
-            SideOdds(self, SIDES[0], fight, survivors[0]),
-            SideOdds(self, SIDES[1], fight, survivors[1]),
-        )
-        self.seconds = time.perf_counter() - began
+    matchup: Matchup
+    terms: Terms
+    samples: int
+    seed: int
+    outcomes: dict[Outcome, int]  #: how often each came up
+    sides: tuple[SideOdds, SideOdds]
+    seconds: float = field(default=0.0, init=False)
 
     def __repr__(self) -> str:
         return f"<Odds: the attacker holds the hex in {self.attacker_holds.mean:.1%} of {self.samples:,} battles>"
 
-    def chance(self, that: Callable[[Result], object]) -> Estimate:
-        """The chance of any result that you care to describe."""
-        return chance(sum(times for result, times in self.results.items() if that(result)), self.samples)
+    @property
+    def federation(self) -> SideOdds:
+        return self.sides[FEDERATION]
+
+    @property
+    def klingon(self) -> SideOdds:
+        return self.sides[KLINGON]
+
+    def chance(self, that: Callable[[Outcome], object]) -> Estimate:
+        """The chance of any outcome that you care to describe."""
+        return chance(sum(times for outcome, times in self.outcomes.items() if that(outcome)), self.samples)
 
     @property
     def attacker_holds(self) -> Estimate:
@@ -100,7 +82,7 @@ class Odds:
     @property
     def undecided(self) -> Estimate:
         """The chance that both sides are still in the hex, or neither is."""
-        return self.chance(lambda result: result.holder is None)
+        return self.chance(lambda outcome: outcome.holder is None)
 
     @property
     def rounds(self) -> Estimate:
@@ -108,177 +90,117 @@ class Odds:
 
     @property
     def rounds_histogram(self) -> dict[int, int]:
-        return _histogram((result.rounds, times) for result, times in self.results.items())
+        return histogram((outcome.rounds, times) for outcome, times in self.outcomes.items())
 
-    @cached_property
+    @property
     def target(self) -> dict[str, Estimate]:
-        """The chance of each thing that may befall the defender's base, PDUs, FRD and planet."""
-        defending, chances = self.matchup.battle.sides[self.matchup.defender], {}
-        for kind in dict.fromkeys(base.kind for base in defending.bases):
-            name = kind.name + "s" * (sum(base.kind is kind for base in defending.bases) > 1)
-            standing = [
-                (base.crippled, result, n)
-                for result, n in self.results.items()
-                for base in result.bases
-                if base.kind is kind
-            ]
-            left = {result: (crippled, n) for crippled, result, n in standing}.values()
-            chances[f"{name} destroyed"] = chance(self.samples - sum(n for _, n in left), self.samples)
-            if kind.crippled_defence:
-                chances[f"{name} crippled"] = chance(sum(n for crippled, n in left if crippled), self.samples)
-        if defending.planet:
-            chances["planet devastated"] = self.chance(lambda result: result.devastated)
+        """The chance of each end for the defender's base, PDUs, FRDs and planet. Crippled means not destroyed."""
+        defending = self.matchup.battle.sides[self.matchup.defender]
+        kinds = [base.kind for base in defending.bases]
+        chances = {"planet devastated": self.chance(lambda outcome: outcome.devastated)} if defending.planet else {}
+        for kind in dict.fromkeys(kinds):
+            chances |= self._fate_of(kind, kind.name + "s" * (kinds.count(kind) > 1))
         return chances
+
+    def _fate_of(self, kind: UnitClass, name: str) -> dict[str, Estimate]:
+        destroyed = self.chance(lambda outcome: all(base.kind is not kind for base in outcome.bases))
+        crippled = self.chance(lambda outcome: any(base.kind is kind and base.crippled for base in outcome.bases))
+        return {f"{name} destroyed": destroyed} | ({f"{name} crippled": crippled} if kind.crippled_defence else {})
 
     @property
     def points(self) -> Estimate:
         """The victory points that the attacker gains."""
         matchup = self.matchup
-        worth, before = victory.worth(matchup.rules, matchup.attacker), matchup.battle.sides[matchup.defender].bases
+        worth = victory.worth(matchup.rules, matchup.attacker)
 
-        def scored(bases: Stack) -> int:
-            stations = [base for base in bases if "battle-station" in base.traits]
+        def for_bases(left: Stack) -> int:
+            stations = [base for base in left if "battle-station" in base.traits]
             return worth[victory.CRIPPLED] * stations[0].crippled if stations else worth[victory.DESTROYED]
 
-        planet = worth[victory.DEVASTATED[matchup.planet]] if matchup.planet else 0
+        before = for_bases(matchup.battle.sides[matchup.defender].bases)
+        for_planet = worth[victory.DEVASTATED[matchup.planet]] if matchup.planet else 0
         return average(
-            (scored(result.bases) - scored(before) + planet * result.devastated, times)
-            for result, times in self.results.items()
+            (for_bases(outcome.bases) - before + for_planet * outcome.devastated, times)
+            for outcome, times in self.outcomes.items()
         )
 
 
-def _sorted_out(fight: Fight) -> tuple[dict[Result, int], list[dict[tuple[Stack, bool], int]]]:
-    """How often each result came up, and for each side what it had left and whether it retreated."""
-    attacker, defender, first = fight.matchup.attacker, fight.matchup.defender, fight.first
-    had_planet = fight.matchup.battle.sides[defender].planet
-    results: defaultdict[tuple[Side | None, Stack, bool, int], int] = defaultdict(int)
-    survivors: list[dict[tuple[Stack, bool], int]] = [defaultdict(int), defaultdict(int)]
-    for (battle, gone), times in fight.endings.items():
+def battle_odds(
+    matchup: Matchup, terms: Terms = BY_CAPTAINS, samples: int = SAMPLES, seed: int = 0, seconds: float | None = None
+) -> Odds:
+    """Fight a battle `samples` times. The same arguments give the same odds.
+
+    Given `seconds`, take fewer samples if that many would take longer. The result says how many.
+    """
+    check_terms(matchup, terms, samples)
+    began, size = time.perf_counter(), samples if seconds is None else min(samples, 25)
+    while True:
+        # Each try starts afresh, so that the seed and the number of samples are enough to repeat the last.
+        tried = time.perf_counter()
+        with _collector_paused():
+            odds = _sample(matchup, terms, size, seed)
+        now = time.perf_counter()
+        room = 0 if seconds is None else (began + seconds - now) / max(now - tried, 1e-6)
+        if size == samples or room < 1.5:
+            odds.seconds = now - began
+            return odds
+        size = min(samples, int(size * min(room, 8)))
+
+
+def check_terms(matchup: Matchup, terms: Terms, samples: int) -> None:
+    if not 1 <= samples <= MOST_SAMPLES:
+        raise Refused(f"samples must be from 1 to {MOST_SAMPLES:,}")
+    if terms.rounds is not None and terms.rounds < 1:
+        raise Refused("rounds must be 1 or more")
+    if terms.intensity is not None:
+        check_intensity(matchup.rules, terms.intensity)
+
+
+def _sample(matchup: Matchup, terms: Terms, samples: int, seed: int) -> Odds:
+    tactics = [policy.tactics for policy in terms.policies]
+    fight = Fight(matchup, tactics, SeededLuck(seed), terms.intensity, terms.rounds)
+    outcomes, survivors = sort_out(matchup, fight.run(samples))
+    volleys = fight.rounds.first_damage
+    volleys[0, 0] += samples - volleys.total()  # an undefended planet falls without a round
+    one, other = (
+        SideOdds(
+            matchup,
+            side,
+            seed,
+            survivors[side],
+            chance(sum(times for outcome, times in outcomes.items() if outcome.holder is side), samples),
+            average((dealt[side], times) for dealt, times in volleys.items()),
+        )
+        for side in SIDES
+    )
+    return Odds(matchup, terms, samples, seed, outcomes, (one, other))
+
+
+def sort_out(matchup: Matchup, endings: Population) -> tuple[dict[Outcome, int], list[Survivors]]:
+    """How often each outcome came up, and each side's survivors."""
+    attacker, defender, first = matchup.attacker, matchup.defender, matchup.battle.rounds
+    had_planet = matchup.battle.sides[defender].planet
+    outcomes: defaultdict[tuple[Side | None, Stack, bool, bool, int], int] = defaultdict(int)
+    survivors: list[Survivors] = [defaultdict(int), defaultdict(int)]
+    for (battle, gone), times in endings.items():
         attacking, defending = battle.sides[attacker], battle.sides[defender]
         here = attacking.present
         holder = None if here == defending.present else attacker if here else defender
         devastated = had_planet and (not defending.planet or (holder is attacker and overruns(attacking.ships)))
-        results[holder, defending.bases, devastated, battle.rounds - first] += times
+        ships = gone[defender] + defending.ships
+        outcomes[holder, defending.bases, bool(ships), devastated, battle.rounds - first] += times
         survivors[attacker][gone[attacker] + attacking.ships + attacking.bases, bool(gone[attacker])] += times
-        survivors[defender][gone[defender] + defending.ships + defending.bases, bool(gone[defender])] += times
-    return {Result(*result): times for result, times in results.items()}, survivors
+        survivors[defender][ships + defending.bases, bool(gone[defender])] += times
+    return {Outcome(*outcome): times for outcome, times in outcomes.items()}, survivors
 
 
-def _histogram(values: Iterable[tuple[int, int]]) -> dict[int, int]:
-    counts: Tally[int] = Tally()
-    for value, times in values:
-        counts[value] += times
-    return dict(sorted(counts.items()))
-
-
-class _Toll(NamedTuple):
-    """What one battle cost one side."""
-
-    crippled: Stack
-    destroyed: Stack
-    ships: Stack  #: those left, with their fighters replaced
-
-
-class SideOdds:
-    """What one side deals and what it pays. Fighters are replaced free, so they count for nothing here."""
-
-    def __init__(self, odds: Odds, side: Side, fight: Fight, survivors: dict[tuple[Stack, bool], int]) -> None:
-        self._odds, self._survivors, self.side = odds, survivors, side
-        self._ships = _refilled(fight.matchup.battle.sides[side].ships)
-        unfought = odds.samples - fight.first_round.total()
-        #: The damage that it deals in the first round.
-        self.first_round_damage = average(
-            [*((dealt[side], n) for dealt, n in fight.first_round.items()), (0, unfought)]
-        )
-
-    @property
-    def holds(self) -> Estimate:
-        return self._odds.chance(lambda result: result.holder is self.side)
-
-    @property
-    def retreats(self) -> Estimate:
-        return chance(sum(times for (_, retreated), times in self._survivors.items() if retreated), self._odds.samples)
-
-    @cached_property
-    def _tolls(self) -> list[tuple[_Toll, int]]:
-        left: Tally[Stack] = Tally()
-        for (units, _), times in self._survivors.items():
-            left[_refilled(units)] += times
-        return [(_Toll(*casualties.between(self._ships, ships), ships), times) for ships, times in left.items()]
-
-    @property
-    def crippled(self) -> Estimate:
-        """Ships newly crippled, and not destroyed."""
-        return average((len(toll.crippled), times) for toll, times in self._tolls)
-
-    @property
-    def destroyed(self) -> Estimate:
-        return average((len(toll.destroyed), times) for toll, times in self._tolls)
-
-    @property
-    def histogram(self) -> dict[int, int]:
-        """In how many samples each number of ships was crippled or destroyed."""
-        return _histogram((len(toll.crippled) + len(toll.destroyed), times) for toll, times in self._tolls)
-
-    @property
-    def by_class(self) -> dict[str, tuple[float, float]]:
-        """The mean numbers crippled and destroyed, of each class that ever was."""
-        crippled: Tally[Counter] = Tally()
-        destroyed: Tally[Counter] = Tally()
-        for toll, times in self._tolls:
-            for tally, ships in (crippled, toll.crippled), (destroyed, toll.destroyed):
-                for ship in ships:
-                    tally[ship] += times
-        samples = self._odds.samples
-        return {c.kind.name: (crippled[c] / samples, destroyed[c] / samples) for c in stack(crippled + destroyed)}
-
-    @property
-    def repair_bill(self) -> Estimate:
-        """The EP to repair, at a base or FRD, the ships that this battle crippled."""
-        price = float(self._odds.matchup.rules.figures.economy.repair_cost)
-        needed = {
-            ship: repair.points(ship.but(crippled=True))
-            for ship in {c for toll, _ in self._tolls for c in toll.crippled}
-        }
-        return average((price * sum(map(needed.__getitem__, toll.crippled)), times) for toll, times in self._tolls)
-
-    @property
-    def factors_lost(self) -> Estimate:
-        """The printed attack factors that its ships lose."""
-        before = sum(map(COMBAT_FACTORS, self._ships))
-        return average((before - sum(map(COMBAT_FACTORS, toll.ships)), times) for toll, times in self._tolls)
-
-    @cached_property
-    def count_cost(self) -> Estimate:
-        """How far the side's 300 count falls, if nothing is repaired."""
-        rules, others = self._odds.matchup.rules, self._others
-        tolls = self._tolls
-        if len(tolls) > COUNTED:
-            drawn = Random(self._odds.seed).choices([toll for toll, _ in tolls], [n for _, n in tolls], k=COUNTED)
-            tolls = list(Tally(drawn).items())
-        before = self.count_before
-        return average((before - combat_factors(rules, others + toll.ships), times) for toll, times in tolls)
-
-    @property
-    def count_before(self) -> int:
-        """The 300 count that `count_cost` comes off."""
-        return combat_factors(self._odds.matchup.rules, self._others + self._ships)
-
-    @cached_property
-    def _others(self) -> Stack:
-        """The side's ships that are not in the battle. Off the map, that is the rest of all the scenario gives it."""
-        matchup = self._odds.matchup
-        empire = matchup.rules.empires[self.side]
-        given = [*(fleet.ships for fleet in empire.fleets.values()), *empire.schedule]
-        fleet = matchup.fleets[self.side] if matchup.fleets else tuple(ship for ships in given for ship in ships)
-        others = list(_refilled(fleet))
-        for ship in self._ships:
-            alike = [other for other in others if other.kind is ship.kind]
-            if alike:
-                others.remove(ship if ship in alike else alike[0])
-        return tuple(others)
-
-
-def _refilled(units: Stack) -> Stack:
-    ships = plain(unit for unit in units if unit.ships)
-    return stack([ship if ship.fighters == ship.capacity else ship.but(fighters=ship.capacity) for ship in ships])
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A fight makes a great many tuples and no cycles, so looking for cycles would only waste time."""
+    running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if running:
+            gc.enable()

@@ -1,5 +1,6 @@
 """Means and chances from a sample, each with its 95% interval."""
 
+from collections import Counter as Tally
 from collections.abc import Iterable
 from math import sqrt
 from typing import NamedTuple
@@ -16,7 +17,7 @@ class Estimate(NamedTuple):
 
 
 def chance(hits: int, samples: int) -> Estimate:
-    """Wilson's interval, which stays honest near 0 and 1."""
+    """With Wilson's interval, which stays honest near 0 and 1."""
     share, pad = hits / samples, Z * Z / samples
     centre, half = share + pad / 2, sqrt(pad * share * (1 - share) + pad * pad / 4)
     low, high = (centre - half) / (1 + pad), (centre + half) / (1 + pad)
@@ -33,3 +34,11 @@ def average(values: Iterable[tuple[float, int]]) -> Estimate:
     mean = total / samples
     half = Z * sqrt(max(0.0, squares / samples - mean * mean) / max(1, samples - 1))
     return Estimate(mean, mean - half, mean + half)
+
+
+def histogram(values: Iterable[tuple[int, int]]) -> dict[int, int]:
+    """How often each value came up in all, lowest first."""
+    counts: Tally[int] = Tally()
+    for value, times in values:
+        counts[value] += times
+    return dict(sorted(counts.items()))

@@ -1,0 +1,164 @@
+"""One round of many samples, with the referee's pure functions called in the order of `game.rounds`."""
+
+from collections import Counter as Tally
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple, NoReturn, cast
+
+from fande.analysis.odds.luck import FACES, Luck
+from fande.analysis.odds.matchup import Matchup
+from fande.analysis.tactics import Situation, Tactics
+from fande.model.ruleset import Rules
+from fande.model.sides import FEDERATION, KLINGON, Side, pair
+from fande.rules.combat import damage, forces, losses
+from fande.rules.combat.battle import Battle, Combatant, Guns, Line
+
+Sides = tuple[Combatant, Combatant]
+Dealt = tuple[int, int]
+Situations = tuple[Situation, Situation]
+
+
+class _Fate(NamedTuple):
+    """What a volley did to one side."""
+
+    regrouped: Combatant
+    line: Line
+    mauled: bool  #: the enemy used a mauler, which must roll for shock
+
+
+class _Exposure(NamedTuple):
+    """Everything but the damage that a side's fate depends on, unless a policy looks at the battle."""
+
+    side: Side
+    line: Line
+    mauler: int  #: the enemy's
+    pursued: bool
+
+
+class Rounds:
+    def __init__(self, matchup: Matchup, tactics: Sequence[Tactics], luck: Luck, pick: int | None) -> None:
+        self.matchup, self.rules, self.tactics, self.luck, self.pick = matchup, matchup.rules, tactics, luck, pick
+        self.first_damage: Tally[Dealt] = Tally()  #: how often each pair of volleys opened the battle
+        self._blind = Situation(self.rules, _HIDDEN, FEDERATION), Situation(self.rules, _HIDDEN, KLINGON)
+        self._fates: dict[tuple[Side, Line, int, bool], dict[int, _Fate]] = {}
+        self._sides: dict[Combatant, Combatant] = {}
+
+    def fight(self, battle: Battle, count: int, pursued: Side | None = None) -> Iterator[tuple[Sides, Dealt, int]]:
+        """Each way that the round goes: the sides after it, the damage dealt, and in how many samples."""
+        rules, attacker = self.rules, battle.attacker
+        at = Situation(rules, battle, FEDERATION), Situation(rules, battle, KLINGON)
+        (line, guns), (other_line, other_guns) = self._muster(at[0], pursued), self._muster(at[1], pursued)
+        picks = self._picks(at, attacker, (guns, other_guns))
+        exposed = FEDERATION, line, other_guns.mauler, pursued is FEDERATION
+        other_exposed = KLINGON, other_line, guns.mauler, pursued is KLINGON
+        known, other_known = self._fates.setdefault(exposed, {}), self._fates.setdefault(other_exposed, {})
+        opening = battle.rounds == self.matchup.battle.rounds
+        for dealt, share in self.luck(count, _volleys(rules, guns, other_guns, attacker, picks)):
+            if opening:
+                self.first_damage[dealt] += share
+            one = known.get(dealt[1]) or self._fate(known, at, _Exposure(*exposed), dealt[1])
+            other = other_known.get(dealt[0]) or self._fate(other_known, at, _Exposure(*other_exposed), dealt[0])
+            if one.mauled or other.mauled:
+                for sides, part in self._shocks((one, other), attacker, share):
+                    yield sides, dealt, part
+            else:
+                yield (one.regrouped, other.regrouped), dealt, share
+
+    def _muster(self, at: Situation, pursued: Side | None) -> tuple[Line, Guns]:
+        rules, battle, side, _, _ = at
+        own = battle.sides[side]
+        force = forces.given(own, pursued is side.enemy)
+        if force is None:
+            points = 0 if battle.rounds else self.matchup.in_hand[side]
+            force = self.tactics[side].force(at, points, rules.figures.combat.drone_ships, pursued is side)
+            if force.command_points:
+                forces.check_command_points(rules, force, battle.rounds, points)
+        return forces.muster(rules, own, force, pursued is side)
+
+    def _picks(self, at: Situations, attacker: Side, guns: tuple[Guns, Guns]) -> tuple[int, int]:
+        if self.pick is not None:
+            return self.pick, self.pick
+        defender = attacker.enemy
+        both = damage.picks_both(guns[defender])
+        order = self.tactics[attacker].intensity(at[attacker], guns[attacker], guns[defender], both)
+        if both:
+            return order.pick, order.pick if order.second is None else order.second
+        return order.pick, self.tactics[defender].intensity(at[defender], guns[defender], guns[attacker], False).pick
+
+    def _fate(self, known: dict[int, _Fate], at: Situations, exposure: _Exposure, dealt: int) -> _Fate:
+        """Most policies pick targets and losses from the line alone, so one answer serves every battle with it."""
+        try:
+            fate = known[dealt] = self._suffer(self._blind, exposure, dealt)
+        except _Looked:
+            fate = self._suffer(at, exposure, dealt)
+        return fate
+
+    def _suffer(self, at: Situations, exposure: _Exposure, dealt: int) -> _Fate:
+        rules, order, (side, line, mauler, pursued) = self.rules, damage.NOTHING, exposure
+        if damage.may_direct(rules, line, dealt, mauler):
+            order = self.tactics[side.enemy].direct(at[side.enemy], line, dealt, mauler, pursued)
+        line = damage.strike(rules, line, dealt, order, mauler, pursued)
+        if losses.has_choice(line):
+            line = losses.take_losses(rules, line, self.tactics[side].losses(at[side], line))
+        own = forces.regroup(line)
+        # Equal sides are made one object, which compares at no cost when states are merged.
+        return _Fate(self._sides.setdefault(own, own), line, order.mauler)
+
+    def _shocks(self, fates: tuple[_Fate, _Fate], attacker: Side, count: int) -> list[tuple[Sides, int]]:
+        return [
+            (pair(attacker, attacking, defending), part)
+            for attacking, share in self._shock(fates[attacker], fates[attacker.enemy].mauled, count)
+            for defending, part in self._shock(fates[attacker.enemy], fates[attacker].mauled, share)
+        ]
+
+    def _shock(self, fate: _Fate, used_mauler: bool, count: int) -> Iterable[tuple[Combatant, int]]:
+        faces = used_mauler and _shocked(self.rules, fate.line)
+        return self.luck(count, faces) if faces else ((fate.regrouped, count),)
+
+
+class _Looked(Exception):
+    pass
+
+
+class _Hidden:
+    """Stands in for a battle, to find out whether a policy's answer depends on it."""
+
+    def __getattr__(self, _: object) -> NoReturn:
+        raise _Looked
+
+    __getitem__ = __getattr__
+
+
+_HIDDEN = cast(Battle, _Hidden())
+
+
+@lru_cache(maxsize=2048)
+def _volleys(rules: Rules, federation: Guns, klingon: Guns, attacker: Side, picks: tuple[int, int]) -> list[Dealt]:
+    """What each side deals on every roll of the dice for intensity, the attacker and the defender."""
+    # Only whether the enemy has a scout matters, so one column serves against every enemy.
+    one = _column(rules, federation, _scouting(klingon.scout), attacker is FEDERATION, picks)
+    other = _column(rules, klingon, _scouting(federation.scout), attacker is KLINGON, picks)
+    return list(zip(one, other, strict=True))
+
+
+def _scouting(scout: bool) -> Guns:
+    return Guns(0, scout, 0, True)
+
+
+@lru_cache(maxsize=2048)
+def _column(rules: Rules, own: Guns, enemy: Guns, attacking: bool, picks: tuple[int, int]) -> list[int]:
+    for pick in picks:
+        damage.check_intensity(rules, pick)
+    column: list[int] = []
+    for swing in FACES:
+        dealt = [damage.volley(rules, own, enemy, damage.varied(rules, sum(picks), swing), die) for die in FACES]
+        column += [points for points in dealt for _ in FACES] if attacking else dealt * len(FACES)
+    return column
+
+
+@lru_cache(maxsize=4096)
+def _shocked(rules: Rules, line: Line) -> list[Combatant]:
+    """The side after each face of the die for shock, or nothing if it has no whole mauler left to roll for."""
+    if not any(unit.mauler for unit in line.units):
+        return []
+    return [forces.regroup(damage.shocked(rules, line, die)) for die in FACES]
