@@ -1,0 +1,41 @@
+"""The server's pages, put together behind its guards."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+from starlette.applications import Starlette
+from starlette.middleware import Middleware
+from starlette.responses import FileResponse, Response
+from starlette.routing import Mount
+from starlette.staticfiles import StaticFiles
+
+from fande.model.ruleset import Rules
+from fande.views.pages import STYLESHEET
+from fande.web.folder import Folder, Missing
+from fande.web.guards import LARGEST_REQUEST, Guard
+from fande.web.pages import games, lab, odds, seat
+from fande.web.visit import Visit, route
+
+
+def make_app(folder: Path, rules: Rules, *, key: str = "", names: Collection[str] = ()) -> Starlette:
+    """A server that other machines can reach has a `key`, and only those who have it see more than their own seat."""
+    app = Starlette(
+        routes=[
+            *games.ROUTES,
+            *seat.ROUTES,
+            *odds.ROUTES,
+            *lab.ROUTES,
+            route("/static/fande.css", lambda _: FileResponse(STYLESHEET), guests=True),
+            Mount("/static", StaticFiles(packages=[("fande.web", "static")])),
+            route("/{anything:path}", _nowhere, guests=True),
+        ],
+        middleware=[Middleware(Guard, names=names, exposed=bool(key))],
+        max_body_size=LARGEST_REQUEST,
+    )
+    app.state.folder, app.state.key = Folder(folder, rules), key
+    app.state.lab = lab.Bench()
+    return app
+
+
+def _nowhere(visit: Visit) -> Response:
+    raise Missing("there is no such page")

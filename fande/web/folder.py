@@ -1,0 +1,83 @@
+"""The folder that is served. A request can reach a file only by a name that the folder itself lists."""
+
+import secrets
+import threading
+from collections.abc import Iterator
+from itertools import count
+from pathlib import Path
+
+from fande.formats.record import Header
+from fande.formats.recording import Recording
+from fande.model.errors import Refused
+from fande.model.files import write_file
+from fande.model.ruleset import Rules
+from fande.model.sides import SIDES, Side, pair
+from fande.web.seats import Seat, Seats, load_seats, new_token, same, save_seats
+from fande.web.table import Table
+
+RECORD, SEATS, ORDERS = ".fande", ".seats", ".txt"
+
+
+class Missing(Refused):
+    """Something that is not there, or that is not for whoever asked."""
+
+
+class Folder:
+    def __init__(self, path: Path, rules: Rules) -> None:
+        self.path, self.rules = path, rules
+        self.lock = threading.RLock()  #: held while a new name is taken
+        self._tables: dict[str, Table] = {}
+
+    def entries(self) -> Iterator[Path]:
+        """Links are left out, since they may lead anywhere."""
+        return (entry for entry in self.path.iterdir() if not entry.is_symlink() and not entry.name.startswith("."))
+
+    def files(self, suffix: str) -> list[Path]:
+        """Newest first."""
+        found = [entry for entry in self.entries() if entry.suffix == suffix and entry.is_file()]
+        return sorted(found, key=lambda file: (file.stat().st_mtime_ns, file.name), reverse=True)
+
+    def find(self, name: str) -> Path:
+        for entry in self.entries():
+            if entry.name == name:
+                return entry
+        raise Missing("there is nothing of that name here")
+
+    def unused(self, stem: str, *suffixes: str) -> Path:
+        """The first of stem-1, stem-2 ... that is free with all of some suffixes."""
+        taken = {entry.name.casefold() for entry in self.path.iterdir()}
+        names = (f"{stem}-{number}" for number in count(1))
+        return self.path / (next(n for n in names if taken.isdisjoint(n + end for end in suffixes)) + suffixes[0])
+
+    def new_game(self, players: tuple[str, str], seats: Seats, first: Side | None, seed: int | None) -> Table:
+        for side in SIDES:
+            seats[side].maker(self.rules, side)
+        seed = secrets.randbits(63) if seed is None else seed  # too many to search for one that fits the dice seen
+        with self.lock:
+            path = self.unused("game", RECORD, SEATS)
+            header = Header(players, "seeded", seed, first, self.rules.overrides, path.stem)
+            write_file(path, Recording(header).record.text(), private=True)
+            save_seats(path.with_suffix(SEATS), seats)
+            return self.table(path.stem)
+
+    def table(self, name: str) -> Table:
+        with self.lock:
+            if name not in self._tables:
+                self._tables[name] = Table(self.find(name + RECORD), load_seats(self.find(name + SEATS)))
+            return self._tables[name]
+
+    def invited(self, name: str, invitation: str) -> tuple[Table, Side]:
+        table = self.table(name)
+        for side in SIDES:
+            if same(table.seats[side].invitation, invitation):
+                return table, side
+        raise Missing("this invitation is wrong, or has been taken already", "ask for a new game if it was not by you")
+
+    def take_seat(self, name: str, invitation: str) -> str:
+        """Exchange an invitation for a private link's token."""
+        with self.lock:
+            table, side = self.invited(name, invitation)
+            seats = pair(side, Seat(token=new_token()), table.seats[side.enemy])
+            save_seats(table.path.with_suffix(SEATS), seats)
+            table.seats = seats
+            return seats[side].token

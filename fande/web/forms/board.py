@@ -1,0 +1,72 @@
+"""The battle board: both sides' counters, as far as both sides know them."""
+
+from collections.abc import Callable, Iterable
+
+from fande.game import battles, rounds
+from fande.game.decision import Decision
+from fande.model.board import Hex
+from fande.model.sides import SIDES, Side
+from fande.model.stacks import without
+from fande.model.units import Counter
+from fande.rules.combat import engagement
+from fande.rules.combat.battle import Battle, Combatant, Line
+from fande.web.forms.parts import Button, Rank, chips, counted, strength
+
+
+def battle_hex(decision: Decision) -> Hex | None:
+    """Where the battle is that a decision belongs to."""
+    if isinstance(decision, rounds.ForceChoice | rounds.InRound):
+        return decision.round.hex
+    return decision.hex if isinstance(decision, battles.InField | battles.Withdrawal | battles.Opposition) else None
+
+
+def battle_of(decision: Decision) -> Battle | None:
+    """The battle as it stood when the last round was over."""
+    if isinstance(decision, rounds.ForceChoice | rounds.InRound):
+        return decision.round.battle
+    if isinstance(decision, battles.InField):
+        return decision.battle
+    hex = battle_hex(decision)
+    return None if hex is None else engagement.engage(decision.position.copy(), hex)
+
+
+def ranks(decision: Decision, battle: Battle) -> dict[Side, Rank]:
+    if isinstance(decision, rounds.InRound):
+        return {side: in_line(decision, side, decision.exchange.lines[side]) for side in SIDES}
+    return {side: _waiting(battle, side) for side in SIDES}
+
+
+def _waiting(battle: Battle, side: Side) -> Rank:
+    own = battle.sides[side]
+    units = own.ships + own.bases
+    return Rank(side, side is battle.attacker, None, chips(units), [strength(units), *standing(own)])
+
+
+def standing(own: Combatant) -> list[str]:
+    """What a side has in a battle besides its counters."""
+    facts = {
+        f"{counted(own.visitors, 'fighter')} from next door": own.visitors,
+        "the planet": own.planet,
+        "defences not yet reached": not own.engaged,
+        f"{own.owed:+} carried over": own.owed,
+    }
+    return [text for text, holds in facts.items() if holds]
+
+
+def in_line(
+    decision: rounds.InRound, side: Side, line: Line, actions: Callable[[Counter], Iterable[Button]] = lambda _: ()
+) -> Rank:
+    formed = [line.formation] if line.formation else []
+    force = [
+        *chips(formed, actions=lambda unit: () if line.units.count(unit) > 1 else actions(unit), note="formation"),
+        *chips(without(line.units, formed), actions=actions),
+        *chips(line.support, actions=actions, note="support"),
+    ]
+    facts = {
+        f"fires with {decision.exchange.guns[side].attack}": True,
+        "has a scout": decision.exchange.guns[side].scout,
+        f"{counted(line.airborne + line.stranded, 'fighter')} aloft": line.airborne + line.stranded,
+        "the planet": line.planet,
+    }
+    outside = chips(line.outside.ships + line.outside.bases)
+    return Rank(side, side is decision.round.battle.attacker, force, outside, [text for text in facts if facts[text]])

@@ -1,0 +1,91 @@
+"""Orders in plain words, for people who have not learnt the orders language."""
+
+from fande.model.board import label
+from fande.model.shiplists import write_ships
+from fande.rules import orders as o
+
+
+def sentence(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def words(order: o.Order) -> str:
+    return sentence(_in_port(order) or _under_way(order) or _in_battle(order) or str(order))
+
+
+def _listed(ships: o.Ships | None) -> str:
+    return "all" if ships is None else write_ships(ships).replace("x", "×")
+
+
+def _in_port(order: o.Order) -> str:
+    match order:
+        case o.GoFirst(side):
+            return f"{side} goes first"
+        case o.Place(fleet, hex, ships):
+            return f"{fleet} fleet in {label(hex)}: {_listed(ships)}"
+        case o.Reserve(hex, ships):
+            return f"a reserve in {label(hex)}: {_listed(ships)}"
+        case o.Repair(hex, ships) | o.FieldRepair(hex, ships):
+            return f"repair {_listed(ships)} in {label(hex)}"
+        case o.Overbuild(ships):
+            return f"build an extra {_listed(ships)}" if len(ships) == 1 else f"build extra ships: {_listed(ships)}"
+        case o.Substitute(new, old):
+            return f"{new.name} in place of {old.name}"
+        case o.Convert(hex, old, new, trade_in):
+            return f"convert {old.name} to {new.name} in {label(hex)}{', giving up the major conversion' * trade_in}"
+        case o.Launch(frigate, hex):
+            return f"launch a new {frigate.name} in {label(hex)}"
+        case o.Escort(hex, carrier, escorts):
+            return f"{_listed(escorts)} joins {carrier} in {label(hex)}"
+        case o.Mount(hex, tug):
+            return f"load a tug in {label(hex)} as {tug}"
+        case o.Unmount(hex, tug):
+            return f"unload {tug} in {label(hex)}"
+        case o.Mission(hex):
+            return f"{_MISSIONS[type(order)]} in {label(hex)}"
+    return ""
+
+
+_MISSIONS = {
+    o.Deploy: "set up the mobile base",
+    o.Upgrade: "upgrade the base",
+    o.Fortify: "add a PDU",
+    o.Supply: "have a tug act as a supply point",
+}
+
+
+def _under_way(order: o.Order) -> str:
+    match order:
+        case o.Move(path, ships) | o.React(path, ships) | o.Retrograde(path, ships) | o.Strategic(path, ships):
+            return f"{label(path[0])} → {label(path[-1])}: {_listed(ships)}"
+        case o.SendReserve(path):
+            return f"send the reserve in {label(path[0])} to {label(path[-1])}"
+        case o.Scramble(path, fighters):
+            return f"{label(path[0])} → {label(path[-1])}: {fighters} fighters"
+        case o.PressOn(ships):
+            return f"press on with {_listed(ships)}" if ships else "halt here"
+    return ""
+
+
+def _in_battle(order: o.Order) -> str:
+    match order:
+        case o.Fight(hex):
+            return f"fight in {label(hex)}"
+        case o.Withdraw(ships, to):
+            where = f" to {label(to)}" if to else ""
+            return "stand and fight" if ships == () else f"withdraw {_listed(ships)}{where}"
+        case o.Oppose(opposed):
+            return "oppose the withdrawal" if opposed else "let them go"
+        case o.Approach(accepted):
+            return "go out to meet them" if accepted else "wait at the defences"
+        case o.Force():
+            return str(order).removeprefix("force: ").replace("x", "×")
+        case o.Direct(hits, mauler):
+            return f"{o.write_hits(hits).replace('x', '×')}{' with the mauler' * mauler}" if hits else "direct nothing"
+        case o.Losses():
+            return str(order).replace("x", "×").replace("lose cripple", "cripple").replace("lose de", "de")
+        case o.Stay():
+            return "stay and fight"
+        case o.Pursue(ships):
+            return f"pursue with {_listed(ships)}" if ships else "let them go"
+    return ""

@@ -1,0 +1,148 @@
+"""The front page: start a game, go back to one, or take up an invitation."""
+
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import quote
+
+from starlette.responses import Response
+
+from fande.formats.plan import LONGEST_PLAN
+from fande.formats.record import load_record
+from fande.model.errors import Refused
+from fande.model.files import decode, read_text
+from fande.model.sides import Side, pair
+from fande.rules import victory
+from fande.rules.setup import empty_table
+from fande.views import drawing
+from fande.views.report_page import report_page
+from fande.views.score import verdict
+from fande.web import setups
+from fande.web.folder import RECORD, SEATS, Folder, Missing
+from fande.web.seats import Seat, Seats, in_two_browsers, load_seats, new_token, same
+from fande.web.visit import Visit, route, see, standalone
+
+GAMES_A_PAGE = 8
+BOTS = {
+    "captain": "a sound opponent that answers at once",
+    "admiral": "the strongest; it thinks for a few seconds a turn",
+    "random": "makes any legal move",
+    "passive": "never attacks; for trying things out",
+}
+
+
+class Listed(NamedTuple):
+    name: str
+    state: str
+    players: tuple[str, str] = ("", "")
+    over: bool = False
+    link: str = ""
+    private: bool = False
+
+
+def seat_address(name: str, token: str) -> str:
+    return f"/games/{quote(name, safe='')}/seat/{quote(token, safe='')}"
+
+
+def front(visit: Visit, status: int = 200, error: str = "") -> Response:
+    folder, start = visit.folder, (visit.number("from", 0, 10**6) or 0) if not error else 0
+    files, rules = folder.files(RECORD), folder.rules
+    return visit.page(
+        "games.html",
+        status,
+        error=error,
+        rules=rules,
+        games=[_listed(folder, file) for file in files[start : start + GAMES_A_PAGE]],
+        older=start + GAMES_A_PAGE if files[start + GAMES_A_PAGE :] else None,
+        bots=BOTS,
+        plans=setups.plans(rules, folder),
+        map=drawing.draw(empty_table(rules), crop=drawing.theatre(rules), legend=False),
+    )
+
+
+def _listed(folder: Folder, file: Path) -> Listed:
+    listed = _summary(file, file.stat().st_mtime_ns)
+    try:
+        seats = load_seats(folder.find(file.stem + SEATS))
+    except Missing:
+        return listed
+    except Refused as error:
+        return listed._replace(state=str(error))
+    if in_two_browsers(seats):
+        return listed._replace(private=True)
+    return listed._replace(link=seat_address(file.stem, seats[0].token or seats[1].token))
+
+
+@lru_cache(maxsize=256)
+def _summary(file: Path, _version: int) -> Listed:
+    try:
+        record = load_record(file)
+        position = record.final_position()
+    except Refused:
+        return Listed(file.stem, "Not a record that can be read")
+    if position.phase == "over":
+        return Listed(file.stem, verdict(victory.result(position)), record.header.players, over=True)
+    state = f"Turn {position.turn}, {position.mover} {position.phase}" if position.turn else "Setting up"
+    return Listed(file.stem, state, record.header.players)
+
+
+def start(visit: Visit) -> Response:
+    try:
+        side, mode = Side.named(visit.text("side")), visit.text("mode")
+        own = Seat(token=new_token())
+        seat, name = _opponent(visit, mode, own)
+        seats: Seats = pair(side, own, seat)
+        seed = visit.number("seed", 0, 2**63)
+        if seed is not None and in_two_browsers(seats):
+            raise Refused("whoever chose the seed could foresee the dice", "leave it blank for two browsers")
+        first = Side.named(visit.text("first")) if visit.text("first") else None
+        table = visit.folder.new_game(pair(side, visit.name("name"), name), seats, first, seed)
+    except Refused as error:
+        return front(visit, 400, str(error))
+    return see(seat_address(table.path.stem, own.token))
+
+
+def _opponent(visit: Visit, mode: str, own: Seat) -> tuple[Seat, str]:
+    if mode in ("screen", "browsers"):
+        return own if mode == "screen" else Seat(invitation=new_token()), visit.name("other")
+    if visit.uploads:
+        name, data = visit.uploads[0]
+        if not 0 < len(data) <= LONGEST_PLAN:
+            raise Refused(f"{name} is empty, or over the limit of {LONGEST_PLAN // 2**20} MB for an orders file")
+        return Seat(orders=decode(data) + "\n"), name
+    name = visit.text("opponent") or next(iter(BOTS))
+    file = setups.orders_files(visit.folder).get(name)
+    return Seat(orders=read_text(file, LONGEST_PLAN) + "\n") if file else Seat(bot=name), name
+
+
+def invitation(visit: Visit) -> Response:
+    """Only a click takes the seat, so that a chat program's preview of the link does not."""
+    name, offered = visit.part("game"), visit.part("invitation")
+    if visit.request.method == "POST":
+        return see(seat_address(name, visit.folder.take_seat(name, offered)))
+    table, side = visit.folder.invited(name, offered)
+    return visit.page("invitation.html", side=side, players=table.record.header.players)
+
+
+def report(visit: Visit) -> Response:
+    record = load_record(visit.folder.find(visit.part("game") + RECORD))
+    if record.final_position().phase != "over":
+        raise Missing("a game's report is shown once the game is over")
+    return standalone(report_page(record))
+
+
+def sign_in(visit: Visit) -> Response:
+    if not same(visit.request.app.state.key, visit.part("key")):
+        raise Missing("that link is wrong, or is from an earlier run", "open the one that fande serve printed")
+    response = see("/")
+    response.set_cookie(visit.key_cookie, visit.part("key"), httponly=True, samesite="lax")
+    return response
+
+
+ROUTES = [
+    route("/", front),
+    route("/host/{key}", sign_in, guests=True),
+    route("/games", start, ["POST"]),
+    route("/games/{game}/report", report),
+    route("/games/{game}/join/{invitation}", invitation, ["GET", "POST"], guests=True),
+]

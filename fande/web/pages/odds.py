@@ -1,0 +1,45 @@
+"""The odds calculator. Its address holds the whole question, so that an answer can be bookmarked."""
+
+from starlette.responses import Response
+
+from fande.analysis.odds import POLICIES, Odds, Terms, battle_odds, read_matchup, read_policy
+from fande.model.errors import Refused
+from fande.model.sides import SIDES, Side
+from fande.views.odds import FIGURES
+from fande.web.visit import Visit, route
+
+SECONDS = 1.0  #: a large battle takes fewer samples, not longer
+
+EXAMPLES = {
+    "A raid on a battle station": {"federation": "BATS, CA, DD, 2xFF", "klingon": "D7C, 3xD7, 3xD6, F5S"},
+    "A planet and its guard": {"federation": "DN, CVS, 3xCA, 3xNCL, SC", "klingon": "major planet, D7C, 3xD7, F5Q"},
+    "Fleets in open space": {
+        "federation": "DN, CC, 3xCA, 3xNCL, CVS, SC",
+        "klingon": "C8, D7C, 3xD7, 3xD6, D6M, FV, F5S",
+        "attacker": "klingon",
+    },
+}
+
+
+def calculator(visit: Visit) -> Response:
+    odds, error = None, ""
+    try:
+        odds = _asked(visit) if any(side.key in visit.fields for side in SIDES) else None
+    except Refused as refusal:
+        error = str(refusal)
+    values = {"rules": visit.folder.rules, "policies": POLICIES, "examples": EXAMPLES, "figures": FIGURES}
+    return visit.page("odds.html", 400 if error else 200, odds=odds, error=error, **values)
+
+
+def _asked(visit: Visit) -> Odds:
+    rules, combat = visit.folder.rules, visit.folder.rules.figures.combat
+    attacker = Side.named(visit.text("attacker")) if visit.text("attacker") else None
+    matchup = read_matchup(rules, visit.text("federation"), visit.text("klingon"), attacker)
+    one, other = (read_policy(rules, side, visit.text(f"{side.key}-policy") or "captain") for side in SIDES)
+    intensity = visit.number("intensity", combat.lowest_intensity, combat.highest_intensity)
+    return battle_odds(
+        matchup, Terms((one, other), intensity, visit.number("rounds", 1, combat.last_round)), seconds=SECONDS
+    )
+
+
+ROUTES = [route("/odds", calculator, guests=True)]
