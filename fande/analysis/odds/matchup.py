@@ -11,6 +11,7 @@ from fande.model.ruleset import Rules
 from fande.model.shiplists import LONGEST_LIST, read_ships, write_ships
 from fande.model.sides import SIDES, Side
 from fande.model.stacks import SHIPS, Stack, marked, stack
+from fande.model.units import Roster
 from fande.rules import victory
 from fande.rules.combat import engagement, forces
 from fande.rules.combat.battle import Battle, Combatant, join
@@ -101,6 +102,7 @@ _EXTRA = re.compile(
     )\.?(?![^\s,;])""",
     re.I | re.X,
 )
+_PLANET_FIX = "write 'minor planet' or 'major planet'"
 _EXTRAS = {
     "planet": "a planet",
     "bare": "'no PDUs'",
@@ -120,13 +122,13 @@ def _read_side(rules: Rules, side: Side, text: str) -> _Listed:
 
 
 def _listed(rules: Rules, side: Side, text: str) -> _Listed:
-    text, extras = _extras(text)
+    text, extras = _extras(rules.rosters[side], text)
     units = stack(read_ships(rules.rosters[side], text))
     ships, bases = tuple(c for c in units if c.ships), tuple(c for c in units if not c.ships)
     planet = extras.get("planet", "")
     size = next((size for size in ("minor", "major") if size in planet), "")
     if planet and not size:
-        raise Malformed("the planet has no size", "write 'minor planet' or 'major planet'")
+        raise Malformed("the planet has no size", _PLANET_FIX)
     living = bool(planet) and "devastated" not in planet
     bases = _defences(rules, side, bases, size, living, "bare" in extras)
     own = Combatant(
@@ -144,7 +146,7 @@ def _listed(rules: Rules, side: Side, text: str) -> _Listed:
     return _Listed(own, size)
 
 
-def _extras(text: str) -> tuple[str, dict[str, str]]:
+def _extras(roster: Roster, text: str) -> tuple[str, dict[str, str]]:
     """The list as plain counters, and whatever else it named."""
     if len(text) > LONGEST_LIST:
         raise Malformed(f"a ship list may be {LONGEST_LIST:,} characters long at most")
@@ -157,7 +159,12 @@ def _extras(text: str) -> tuple[str, dict[str, str]]:
         extras[name] = match[name].casefold()
         return ","
 
-    text = _EXTRA.sub(note, re.sub(r"[^\S\n]+", " ", text))
+    text = re.sub(r"[^\S\n]+", " ", text).strip()
+    # 'crippled' covers a whole list only at its head, so what stood there leaves an entry behind.
+    head = f"0x{next(iter(roster.classes))}" if _EXTRA.match(text) else ""
+    text = head + _EXTRA.sub(note, text)
+    if re.search(r"(?i)\b(plan+e?ts?|minor|major)\b", text):
+        raise Malformed("cannot read the planet", _PLANET_FIX)
     return re.sub(r"(?i)(?<=PDU)s\b", "", text), extras
 
 
