@@ -11,7 +11,7 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, get_args, get_origin, get_type_hints
 
-from attrs import define, field, frozen
+from attrs import define, evolve, field, frozen
 
 from fande.game import events
 from fande.game.effects import Effect, apply
@@ -38,6 +38,10 @@ class Header:
     house_rules: str = ""
     game: str = ""
     extra: Mapping[str, Any] = field(factory=dict)  #: whatever else the program that made it needs
+
+    @property
+    def line(self) -> str:
+        return _dump(self.to_json())
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -126,7 +130,8 @@ class Record:
         return load_rules(self.header.house_rules)
 
     def text(self) -> str:
-        return "\n".join([_dump(self.header.to_json()), *(step.line for step in self.steps), ""])
+        header = evolve(self.header, players=("", "")) if seated(self.steps) else self.header
+        return "\n".join([header.line, *(step.line for step in self.steps), ""])
 
     def save(self, path: Path) -> None:
         write_file(path, self.text())
@@ -148,6 +153,16 @@ class Record:
         return deque(self.positions(), maxlen=1)[0][1]
 
 
+def seated(steps: list[Step]) -> tuple[str, str] | None:
+    """The players, if a step names them. When sides are settled in play, the first line is written too soon."""
+    for step in steps:
+        if step.extra:
+            match step.extra:
+                case {"players": {"federation": str(federation), "klingon": str(klingon)}}:
+                    return federation, klingon
+    return None
+
+
 def is_record(text: str) -> bool:
     return text.lstrip().startswith("{")
 
@@ -161,7 +176,10 @@ def read_record(text: str) -> Record:
     header = _read_header(_load(*lines[0]))
     if len(lines) < 2:
         raise Malformed("the record is cut off after its first line")
-    return Record(header, [_read_step(number, _load(number, line)) for number, line in lines[1:]])
+    steps = [_read_step(number, _load(number, line)) for number, line in lines[1:]]
+    if steps[0].order is not None:
+        raise Malformed("the record's second line, which lays out the table, is missing")
+    return Record(evolve(header, players=seated(steps) or header.players), steps)
 
 
 def load_record(path: Path) -> Record:
@@ -195,10 +213,17 @@ def _read_header(data: Any) -> Header:
             "seed": (int() | None) as seed,
             "first": ("federation" | "klingon" | None) as first,
             "house_rules": str(house_rules),
-        } if dice in DICE and (seed is not None or dice != "seeded") and isinstance(data.get("extra", {}), dict):
+        } if _dice_fit(dice, seed, data.get("extra", {})):
             side = None if first is None else Side.named(first)
             return Header((federation, klingon), dice, seed, side, house_rules, game, data.get("extra", {}))
     raise Malformed("this is not a game record, or its first line is damaged")
+
+
+def _dice_fit(dice: str, seed: int | None, extra: object) -> bool:
+    """A mail game must not pass for one whose dice cannot be checked."""
+    if dice not in DICE or not isinstance(extra, dict):
+        return False
+    return (seed is not None or dice != "seeded") and ("mail" not in extra or dice == "two-party")
 
 
 _BLANK: dict[str, Any] = {"side": None, "order": None, "events": [], "effects": [], "note": None, "extra": {}}
@@ -213,6 +238,6 @@ def _read_step(number: int, data: Any) -> Step:
             "effects": list(changes),
             "note": (str() | None) as note,
             "extra": dict(extra),
-        } if (key or not order) and all(type(event) is list and event for event in told):
+        } if (key or order is None) and all(type(event) is list and event for event in told):
             return Step(None if key is None else Side.named(key), order, told, changes, note, extra)
     raise Malformed(f"line {number} of the record is not a step")

@@ -27,6 +27,7 @@ class Recording:
     def __init__(self, header: Header) -> None:
         self.record = Record(header)
         rules = self.record.rules
+        self.caveats: list[str] = []  #: what verification could not recheck, or a judge should know
         self._heard: list[Event] = []
         seeded = header.dice == "seeded" and header.seed is not None
         dice = SeededDice(header.seed or 0) if seeded else asked_dice
@@ -41,6 +42,15 @@ class Recording:
 
     def note(self, side: Side | None, text: str | None, extra: Mapping[str, Any] | None = None) -> None:
         self.record.steps.append(Step(side, note=text, extra=extra or {}))
+
+    def repeat(self, step: Step) -> None:
+        """Take a step of another record, and refuse it unless the same comes of it here."""
+        if step.order is None or step.side is None:
+            fresh = Step()
+            self.note(step.side, step.note, step.extra)
+        else:
+            fresh = self.answer(read_order(self.game.rules, step.side, step.order), step.side, step.extra)
+        compare(step, fresh)
 
     def _write(self, side: Side | None, order: str | None, before: Position, extra: Mapping[str, Any]) -> Step:
         changes = list(effects.between(before, self.game.position))
@@ -60,28 +70,29 @@ def replay(record: Record, witness: Witness | None = None) -> Recording:
     Raises `Unverified` at the first illegal answer, altered die, or outcome that would now be different.
     """
     recording = Recording(record.header)
-    game, rules = recording.game, record.rules
     for index, step in enumerate(record.steps):
         try:
             if witness:
-                witness(game, step)
-            if index and step.order is None:
-                fresh = Step()
-                recording.note(step.side, step.note, step.extra)
-            elif index and step.order is not None and step.side is not None:
-                fresh = recording.answer(read_order(rules, step.side, step.order), step.side, step.extra)
+                witness(recording.game, step)
+            if index:
+                recording.repeat(step)
             else:
-                fresh = recording.record.steps[0]
-            if step.told != fresh.told or step.effects != fresh.effects:
-                _explain(step, fresh)
+                compare(step, recording.record.steps[0])
         except Refused as error:
-            what = f" ({step.side}: {step.order.splitlines()[0][:60]})" if step.order and step.order.strip() else ""
-            raise Unverified(f"line {index + 2} of the record{what}: {error}") from None
+            raise unverified(index, step, error) from None
     return recording
 
 
-def _explain(recorded: Step, fresh: Step) -> None:
+def unverified(index: int, step: Step, error: Refused) -> Unverified:
+    """A refusal that says which of a record's steps it is about."""
+    what = f" ({step.side}: {step.order.strip().splitlines()[0][:60]})" if step.order and step.order.strip() else ""
+    return Unverified(f"line {index + 2} of the record{what}: {error}")
+
+
+def compare(recorded: Step, fresh: Step) -> None:
     """Refuse a step that differs from the referee's in anything but the wording of a failed order."""
+    if recorded.told == fresh.told and recorded.effects == fresh.effects:
+        return
     dice = [[event for event in step.told if event[0] == "Rolled"] for step in (recorded, fresh)]
     for theirs, ours in zip(*dice, strict=False):
         if theirs != ours:

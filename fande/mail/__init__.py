@@ -1,1 +1,5 @@
-"""Play by mail, with dice that nobody has to trust."""
+"""Play without a referee: one file goes back and forth, and neither player can foresee or pick the dice."""
+
+from fande.mail.judging import fingerprint, verify
+
+__all__ = ["fingerprint", "verify"]

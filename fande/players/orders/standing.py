@@ -7,7 +7,7 @@ from fande.analysis.doctrine import Doctrine, present
 from fande.analysis.estimates import strength
 from fande.analysis.tactics import Situation
 from fande.formats.standing import Reacting
-from fande.game import battles, moving, rounds
+from fande.game import battles, building, moving, rounds
 from fande.game.decision import Decision
 from fande.model.board import Hex
 from fande.model.sides import SIDES
@@ -48,6 +48,12 @@ def situations(decision: Decision) -> list[Situation]:
     if isinstance(decision, moving.ReserveMovement):
         return [in_hex(decision, hex) for hex in decision.rules.board.hexes(decision.position.contested())]
     return []
+
+
+def after_combat(decision: Decision) -> bool:
+    """Whether this is one of the moving player's decisions once the turn's battles are over."""
+    late = moving.Retrogrades | building.FieldRepairs | moving.StrategicMovement | moving.Naming
+    return isinstance(decision, late) and decision.side is decision.position.mover
 
 
 def asks(doctrine: Doctrine, decision: Decision) -> bool:

@@ -1,0 +1,113 @@
+from pathlib import Path
+
+import click
+
+from fande.cli import common
+from fande.formats.record import load_record
+from fande.mail import correspondent, telling
+from fande.mail.judging import fingerprint, owed
+from fande.mail.secret import load_secret
+from fande.mail.template import template
+from fande.model.errors import Refused
+from fande.model.files import write_file
+from fande.model.ruleset import Rules
+from fande.model.sides import Side
+from fande.views.score import result_json
+
+
+@click.command("mail")
+@click.argument("game", type=common.FILE)
+@click.option("--secret", type=common.FILE, metavar="FILE", required=True, help="Your own file. Never send it.")
+@click.option("--side", type=common.SIDE, help="Your side.  [default: by the opening roll]")
+@click.option("--player", metavar="P", help="Who writes your orders. Without it, nothing that takes orders is done.")
+@click.option("--answer", multiple=True, metavar="ORDER", help="Your answer when the game has stopped to ask you.")
+@click.option("--go-on", is_flag=True, help="Leave that answer to your orders.")
+@click.option("--template", "blank", type=common.FILE, metavar="FILE", help="Write an orders file for what you owe.")
+@click.option("--dry-run", is_flag=True, help="Check and tell, but change neither GAME nor the secret file.")
+@click.option("--name", default="", help="Your name in the record, when you start or join.")
+@click.option("--label", default="", help="The name of a new game.")
+@click.option("--first", type=common.SIDE, help="Who moves first in a new game, if agreed.  [default: by the roll]")
+@click.option("-v", "--verbose", is_flag=True, help="Show every round's arithmetic.")
+@common.force_option
+@common.rules_option
+@common.json_option
+def command(
+    game: Path,
+    secret: Path,
+    side: Side | None,
+    player: str | None,
+    answer: tuple[str, ...],
+    go_on: bool,
+    blank: Path | None,
+    dry_run: bool,
+    name: str,
+    label: str,
+    first: Side | None,
+    verbose: bool,
+    force: bool,
+    rules: Rules,
+    as_json: bool,
+) -> None:
+    """Start GAME, or check what your opponent added to it and make every step that you owe.
+
+    GAME is the one file that goes back and forth. The dice come from secrets of both players, so neither can
+    foresee them. P is a bot (passive, random, captain, admiral), an orders file, or module:Class.
+
+    \b
+    Example:
+      fande mail game.fande --secret mine.secret --side klingon --player klingon-hammer
+    """
+    _check_files(game, secret, blank, force)
+    player = None if player and player.casefold() == "human" else player
+    asked = correspondent.Instructions(player, side, first, rules.overrides, name, label, answer, go_on)
+    kept = load_secret(secret) if secret.exists() else None
+    if kept and not game.exists():
+        raise Refused(
+            f"there is no {game}, and {secret} belongs to a game that has begun", "a new game needs a new one"
+        )
+    sitting = correspondent.carry_on(load_record(game), kept, asked) if game.exists() else correspondent.start(asked)
+    protocol, seat = sitting.protocol, sitting.secret.seat
+    news = list(telling.news(sitting, verbose))
+    if blank:
+        write_file(blank, template(protocol, seat))
+    if not dry_run:
+        # The secret first: from it the record can be made whole again, but not the other way round.
+        if sitting.secret != kept:
+            sitting.secret.save(secret)
+        if sitting.done or sitting.repeated:
+            protocol.record.save(game)
+    if as_json:
+        common.print_json(_as_json(sitting, news))
+    else:
+        wrote = [f"{blank} is an orders file to start from."] * bool(blank)
+        status = ["This was a dry run, and nothing is saved. After a real one:"] * dry_run
+        common.print_lines([*news, *[""] * bool(news), *wrote, *status, *telling.status(sitting, str(game))])
+
+
+def _check_files(game: Path, secret: Path, blank: Path | None, force: bool) -> None:
+    paths = [path.resolve() for path in (game, secret, blank) if path]
+    if len(set(paths)) < len(paths):
+        raise Refused("the game, the secret and the template must be different files")
+    common.check_writable(game, True)
+    common.check_writable(secret, True)
+    common.check_writable(blank, force)
+
+
+def _as_json(sitting: correspondent.Sitting, news: list[str]) -> dict[str, object]:
+    protocol, seat = sitting.protocol, sitting.secret.seat
+    header, over = protocol.record.header, protocol.game.over
+    own, due = (None if one is None else protocol.side_of(one) for one in (seat, protocol.duty.seat))
+    question = telling.question(protocol, seat) if protocol.duty.seat == seat else None
+    return {
+        "finished": over,
+        "waiting_for": None if due is None else due.key,
+        "side": None if own is None else own.key,
+        "your_move": protocol.duty.seat == seat,
+        "owed": None if over else owed(protocol),
+        "question": question and {"prompt": question.prompt, "options": list(map(str, question.options()))},
+        "mailings": protocol.mailings,
+        "fingerprint": fingerprint(protocol.record),
+        "may_fail": list(map(str, sitting.doubts)),
+        "report": news,
+        "result": result_json(protocol.game.result(), header.game, header.players) if over else None,
+    }

@@ -1,0 +1,260 @@
+"""One player's sitting: check what has come, then add every line that he owes and has given orders for."""
+
+from collections.abc import Callable
+
+from attrs import define, field
+
+from fande.formats.notation import read_order
+from fande.formats.plan import Fault
+from fande.formats.record import Record
+from fande.game.decision import Decision
+from fande.game.events import Event, Failed
+from fande.game.opening import Initiative
+from fande.game.phase import Phase
+from fande.mail.envelope import Envelope, installed_version
+from fande.mail.protocol import LONGEST_NAME, Protocol, follow, history, new_header
+from fande.mail.resolution import singly
+from fande.mail.secret import Secret
+from fande.mail.writing import Writer
+from fande.model import overrides
+from fande.model.errors import Refused
+from fande.model.sides import FEDERATION, Side
+from fande.players.base import take_turn
+from fande.rules import orders as o
+
+
+@define
+class Instructions:
+    """What a player asks for. With no `player`, only what takes no orders is done."""
+
+    player: str | None = None
+    side: Side | None = None
+    first: Side | None = None
+    house_rules: str = ""
+    name: str = ""
+    label: str = ""
+    answer: tuple[str, ...] = ()  #: to the question that the game is waiting at
+    go_on: bool = False  #: leave that question to the orders
+
+
+@define
+class Sitting:
+    """What came of one call. Nothing has been saved yet."""
+
+    protocol: Protocol
+    secret: Secret
+    seen: int  #: how many steps this player had seen before
+    done: list[str] = field(factory=list)  #: the kinds of duty that he met
+    doubts: list[Fault] = field(factory=list)  #: his orders that may fail
+    repeated: bool = False  #: he had answered this file before
+
+
+def start(asked: Instructions) -> Sitting:
+    if asked.first is not None and asked.side is None:
+        raise Refused("--first needs --side", "leave both out, and the opening roll decides")
+    protocol = Protocol(new_header(asked.house_rules, asked.side, asked.first, asked.label))
+    protocol.lay_out()
+    return _Correspondent(protocol, _newcomer(protocol.record, 0, 0), asked).sit()
+
+
+def carry_on(record: Record, secret: Secret | None, asked: Instructions) -> Sitting:
+    """Answer a received record. With no secret yet, join it."""
+    _check_terms(record, asked, joining=secret is None)
+    whole = secret.recognise(record) if secret else record
+    protocol = follow(whole, trusted=secret.known if secret else 0)
+    if secret is None and len(protocol.names) > 1:
+        raise Refused("this game has both its players, and there is no such secret file", "name the one that you use")
+    sitting = _Correspondent(protocol, secret or _newcomer(record, 1, 0), asked).sit()
+    sitting.repeated = whole is not record
+    return sitting
+
+
+def _newcomer(record: Record, seat: int, steps: int) -> Secret:
+    return Secret(record.header.extra["id"], seat, steps, history(record, steps))
+
+
+def _check_terms(record: Record, asked: Instructions, joining: bool) -> None:
+    """Whoever joins must name the house rules himself, so that none can be slipped in."""
+    agreed = record.header.house_rules
+    if (joining or asked.house_rules) and overrides.parse(agreed) != overrides.parse(asked.house_rules):
+        if not overrides.parse(agreed):
+            raise Refused("this game is under the standard rules, and not those of --rules")
+        raise Refused(
+            f"this game is under other rules: {' '.join(agreed.split())[:300]}",
+            "if you agree to them, give the same rules file with --rules",
+        )
+    if asked.first not in (None, record.header.first):
+        raise Refused(f"this game was not started with --first {asked.first.key}")  # type: ignore[union-attr]
+
+
+class _Correspondent:
+    def __init__(self, protocol: Protocol, secret: Secret, asked: Instructions) -> None:
+        self.protocol, self.game, self.asked = protocol, protocol.game, asked
+        self.seat, self.sealed = secret.seat, secret.sealed
+        self.sitting = Sitting(protocol, secret, secret.known)
+        self._check_side()
+        named = asked.side if self.side is None else self.side
+        self.writer = Writer(self.game.rules, asked.player, named) if asked.player else None
+
+    @property
+    def side(self) -> Side | None:
+        return self.protocol.side_of(self.seat)
+
+    def sit(self) -> Sitting:
+        protocol, sitting, before = self.protocol, self.sitting, self.sitting.secret
+        received = len(protocol.record.steps) if protocol.authors else 0
+        if (
+            protocol.duty.seat == self.seat
+            and self.asked.answer
+            and protocol.duty.kind != "first"
+            and not self._question()
+        ):
+            raise Refused("the game is not waiting for an answer from you", "leave out --answer")
+        # Each of these meets its duty and returns True, or returns False for want of the player's word.
+        duties: dict[str, Callable[[], bool]] = {
+            "join": self._join,
+            "seal": self._seal,
+            "reply": self._reply,
+            "reveal": self._reveal,
+            "first": self._pick_first,
+            "side": self._pick_side,
+            "setup": self._set_up,
+        }
+        while (duty := protocol.duty).seat == self.seat and duties[duty.kind]():
+            sitting.done.append(duty.kind)
+        if sitting.done:
+            protocol.sign_off()
+        base = received if received > before.known else before.received
+        sent = tuple(step.line for step in protocol.record.steps[base:])
+        sitting.secret = Secret(before.game, self.seat, base, history(protocol.record, base), sent, self.sealed)
+        return sitting
+
+    def _check_side(self) -> None:
+        if self.side is not None and self.asked.side not in (None, self.side):
+            raise Refused(f"you play the {self.side} side in this game, not the {self.asked.side}", "check --secret")
+
+    def _wish(self) -> Side | None:
+        """The side that this player would like, if he has shown any."""
+        wishes = self.asked.side, self.writer and self.writer.wish, *self.protocol.wishes[self.seat : self.seat + 1]
+        return next((wish for wish in wishes if wish is not None), None)
+
+    def _likely_side(self) -> Side:
+        """A player who does not mind leaves his opponent the side that he has orders for."""
+        theirs = self.protocol.wishes[1 - self.seat]
+        sides = self.side, self._wish(), None if theirs is None else theirs.enemy, FEDERATION
+        return next(side for side in sides if side is not None)
+
+    def _question(self) -> Decision | None:
+        """The decision that play has stopped at, if this player has one and saw it before this sitting."""
+        if not self.protocol.stopped or self.protocol.duty.kind == "reveal" or self.sitting.done:
+            return None
+        return next((decision for decision in self.game.pending if decision.side is self.side), None)
+
+    def _join(self) -> bool:
+        writer, wish = self.writer, self._wish()
+        if writer and wish is not None:
+            writer.check(wish, self.game.position)
+        name = self.asked.name or (writer and writer.bot) or ""
+        if len(name) > LONGEST_NAME:
+            raise Refused(f"a name may be {LONGEST_NAME} characters long at most")
+        self.protocol.say("join", name=name, wish=None if wish is None else wish.key)
+        return True
+
+    def _seal(self) -> bool:
+        envelope = self._envelope()
+        if envelope:
+            self.sealed, version = envelope, installed_version()
+            self.protocol.say("seal", seal=envelope.seal(self.protocol.sealed_at, version), version=version)
+        return bool(envelope)
+
+    def _reply(self) -> bool:
+        self._check_version()
+        envelope = self._envelope()
+        if envelope:
+            self.protocol.say("reply", **envelope.to_json())
+        return bool(envelope)
+
+    def _reveal(self) -> bool:
+        self._check_version()
+        if self.sealed is None:
+            raise Refused("the secret file does not hold the orders that you sealed")
+        self.protocol.say("reveal", **self.sealed.to_json())
+        self.sealed = None
+        return True
+
+    def _check_version(self) -> None:
+        """Before the dice exist, so that a quarrel over versions is never a way out of a bad roll."""
+        if self.protocol.version != installed_version():
+            raise Refused(
+                f"these orders were sealed under fande {self.protocol.version}, and this is {installed_version()}",
+                "install that version, for both players' orders must be played the same way on both machines",
+            )
+
+    def _envelope(self) -> Envelope | None:
+        writer, side = self.writer, self.side
+        if side is None or not self.game.position.turn:
+            return Envelope()
+        question = self._question()
+        if writer is None:
+            if question and (self.asked.answer or self.asked.go_on):
+                raise Refused("the rest of the turn needs orders too", "add --player")
+            return None
+        answer = self._answer(question) if question and self.asked.answer else None
+        asked_about = any(d.side is side and writer.asks(d) for d in self.game.pending) and self.protocol.stopped
+        if asked_about and not (answer or (question and self.asked.go_on)):
+            return None
+        self.sitting.doubts += writer.check(side, self.game.position)
+        return writer.envelope(self.game, side, answer)
+
+    def _answer(self, decision: Decision) -> str:
+        """What --answer says, tried on a copy first: once it is sealed, a slip cannot be mended."""
+        order, *more = (read_order(decision.rules, decision.side, text) for text in self.asked.answer)
+        if isinstance(decision, Phase):
+            given = [single for one in (order, *more) for single in singly(one) if not isinstance(single, o.Done)]
+            order = o.Batch((*given, o.DONE))
+        elif more:
+            raise Refused("this decision takes one answer")
+        heard: list[Event] = []
+        trial = self.game.copy()
+        trial.listener = heard.append
+        trial.answer(order, decision.side)
+        for event in heard:
+            if isinstance(event, Failed) and event.side is decision.side:
+                raise Refused(f"{event.order}: {event.reason}")
+        return str(order)
+
+    def _pick_first(self) -> bool:
+        words = [word.strip().casefold() for word in self.asked.answer if not self.sitting.done]
+        if words:
+            if words not in (["first"], ["second"]):
+                raise Refused("you won the opening roll", "give --answer first or --answer second")
+            myself = words == ["first"]
+        elif self.writer:
+            side = self._likely_side()
+            decision = Initiative(self.game.position, side)
+            myself = (
+                decision.check(self.writer.player().decide(self.game.view(side).showing(decision), decision)) is side
+            )
+        else:
+            return False
+        self.protocol.say("first", seat=self.seat if myself else 1 - self.seat)
+        return True
+
+    def _pick_side(self) -> bool:
+        if self._wish() is None and not self.writer:
+            return False
+        self.protocol.say("side", side=self._likely_side().key)
+        return True
+
+    def _set_up(self) -> bool:
+        if self.writer is None or self.side is None:
+            return False
+        self.writer.check(self.side, self.game.position)
+        player = self.writer.player()
+        while self.protocol.duty.kind == "setup" and self.protocol.duty.seat == self.seat:
+            take_turn(self.game, player, self.game.pending[0], self)
+        return True
+
+    def answer(self, order: o.Order, side: Side | None = None) -> None:
+        """As a `Table`, for the set-up."""
+        self.protocol.give(self.game.decision(side).side, str(order))

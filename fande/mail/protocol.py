@@ -1,0 +1,350 @@
+"""The protocol of a mail game, written once: it tells a player what he owes, and checks what anybody wrote.
+
+The two players are seats 0 and 1, for they have no sides until the opening roll. Every die comes from an
+exchange: one seat seals an envelope, the other replies with his own in the open, and the first reveals.
+Only then do the dice exist, and by then every answer that they could sway follows from the two envelopes.
+"""
+
+import hashlib
+from collections.abc import Callable, Generator, Mapping
+from typing import Any, NamedTuple, TypeVar
+
+from attrs import evolve
+
+from fande.formats.notation import read_order
+from fande.formats.record import Header, Record, Step
+from fande.formats.recording import Recording, Unverified, compare, unverified
+from fande.game.decision import Roll
+from fande.game.moving import Movement
+from fande.game.opening import roll_off
+from fande.mail.envelope import Envelope, die, installed_version, is_token, read_envelope, token
+from fande.mail.resolution import Bound, Resolution, singly, stop
+from fande.model.errors import Malformed, Refused
+from fande.model.sides import SIDES, Side
+from fande.rules.orders import Die, GoFirst
+
+VERSION = 1
+SEATS = (0, 1)
+LONGEST_NAME = 80
+_SIDE_KEYS = {side.key: side for side in SIDES}
+
+T = TypeVar("T")
+
+
+class Duty(NamedTuple):
+    """The line that must come next."""
+
+    kind: str  #: "join", "seal", "reply", "reveal", "first", "side", "setup", "dictated" or "over"
+    seat: int | None = None  #: who owes it; a dictated line is written by whoever has the file
+    dictate: Callable[[], Step] = Step
+    by_orders: bool = False  #: it takes bound orders or a bot to dictate it, and not only dice
+
+
+Script = Generator[Duty, Step, T]
+Envelopes = Mapping[int, Envelope]
+
+
+def new_header(house_rules: str, side: Side | None, first: Side | None, label: str = "") -> Header:
+    """For a game that seat 0 starts, as `side` if that is agreed. Its id keeps every game's seals apart."""
+    extra = {"mail": VERSION, "id": token(), "side": None if side is None else side.key}
+    return Header(("", ""), "two-party", None, first, house_rules, label, extra)
+
+
+def _agreed_side(header: Header) -> Side | None:
+    match header.extra:
+        case {"mail": int(version)} if version > VERSION:
+            raise Unverified(
+                f"this game has mail protocol version {version}, and this fande knows up to {VERSION}", "upgrade fande"
+            )
+        case {"mail": 1, "id": str(), "side": ("federation" | "klingon" | None) as key} if (
+            header.dice == "two-party" and (key or header.first is None)
+        ):
+            return _SIDE_KEYS.get(key or "")
+    raise Unverified("this is not the record of a mail game")
+
+
+class Protocol:
+    """A mail game and what is due in it. `take` checks a line and adds it; there is no other way in.
+
+    A `lenient` reader, which a player never is, passes over answers that only another version could recheck.
+    """
+
+    def __init__(self, header: Header, lenient: bool = False) -> None:
+        side = _agreed_side(header)
+        self.recording = Recording(header)
+        self.game, self.record = self.recording.game, self.recording.record
+        self.sides: tuple[Side, Side] | None = None if side is None else (side, side.enemy)  #: by seat
+        self.names: list[str] = []  #: by seat, as they join
+        self.wishes: list[Side | None] = []  #: the side that each has orders for
+        self.roll: list[tuple[int, int]] = []  #: the seats' dice at each attempt of the opening roll
+        self.version = ""  #: of the bots and standing orders in the latest exchange
+        self.sealed_at = ""  #: the history that the latest seal was made on
+        self.envelopes: dict[int, Envelope] = {}  #: the latest that each seat has opened
+        self.made: list[str] = []  #: the moves of this player turn so far
+        self.stopped = False  #: play has stopped within a turn, for somebody to be asked
+        self.author: int | None = None  #: of the mailing that is being written or read
+        self.authors: list[int] = []  #: of each run of lines that has been signed off
+        self.trusting = False  #: the lines now taken have been checked before, so no bot need be run again
+        self._lenient = lenient
+        self._excused = False
+        self._history = hashlib.sha256(_first_line(header).encode())
+        self._script = self._whole_game()
+        self.duty = next(self._script)
+
+    # Reading and writing lines.
+
+    @property
+    def history(self) -> str:
+        """A digest of every line so far, as it is read and not as it was saved."""
+        return self._history.hexdigest()
+
+    @property
+    def mailings(self) -> int:
+        return sum(seat != before for before, seat in zip([None, *self.authors], self.authors, strict=False))
+
+    def seat_of(self, side: Side) -> int:
+        return self.sides.index(side) if self.sides else 0
+
+    def side_of(self, seat: int) -> Side | None:
+        return self.sides[seat] if self.sides else None
+
+    def lay_out(self, step: Step | None = None) -> None:
+        """Take the line that lays out the table, which comes before all others."""
+        step = step or self.record.steps[0]
+        compare(step, self.record.steps[0])
+        self._keep(step)
+
+    def take(self, step: Step) -> None:
+        if step.extra.get("mail") == "end":
+            return self._sign_off(step)
+        self._admit(step)
+        self.recording.repeat(step)
+        return self._advance(step)
+
+    def say(self, kind: str, **values: Any) -> None:
+        self.take(Step(extra={"mail": kind, **values}))
+        self.play_on()
+
+    def give(self, side: Side, order: str) -> None:
+        """Add a set-up order."""
+        self._admit(Step(side, order))
+        self._answer(side, order)
+
+    def play_on(self) -> None:
+        """Write the lines that nobody has a choice in."""
+        while self.duty.kind == "dictated":
+            step = self.duty.dictate()
+            if step.order is None or step.side is None:
+                self.recording.repeat(step)
+                self._advance(step)
+            else:
+                self._answer(step.side, step.order)
+
+    def sign_off(self) -> None:
+        self.take(Step(extra={"mail": "end", "seat": self.author, "history": self.history}))
+
+    def _answer(self, side: Side, order: str) -> None:
+        """From its text, so that the writer's game is just what a reader's will be."""
+        self._advance(evolve(self.recording.answer(read_order(self.game.rules, side, order), side), order=order))
+
+    def _admit(self, step: Step) -> None:
+        duty = self.duty
+        if duty.kind == "over":
+            raise Refused("it comes after the end of the game")
+        if duty.seat is not None:
+            if self.author not in (None, duty.seat):
+                raise Refused("one player has written a line that the other owes")
+            self.author = duty.seat
+        if duty.kind == "dictated":
+            self._recheck(step)
+        elif duty.kind == "setup":
+            if step.order is None or step.extra or step.note or step.side is not self.game.pending[0].side:
+                raise Refused(f"the {self.game.pending[0].side} set-up is due here")
+        elif step.extra.get("mail") != duty.kind or step.side is not None or step.note:
+            raise Refused(f"a '{duty.kind}' line is due here")
+
+    def _recheck(self, step: Step) -> None:
+        if self.duty.by_orders and (self.trusting or self._excused):
+            return
+        try:
+            due = self.duty.dictate()
+            if (step.side, step.order, step.note, step.extra) != (due.side, due.order, due.note, due.extra):
+                source = "the bound orders give" if self.duty.by_orders else "the secrets and choices give"
+                raise Refused(f"{source} {_in_brief(due)} here, and not {_in_brief(step)}")
+        except Refused as error:
+            self._excuse(error, self.duty.by_orders)
+
+    def _excuse(self, error: Refused, by_orders: bool) -> None:
+        """Refuse a line, unless it is a judge who reads it and the orders were bound under another version."""
+        if not by_orders or self.version == installed_version():
+            raise error
+        versions = f"bound under fande {self.version}, and this is {installed_version()}"
+        if not self._lenient:
+            raise Refused(f"{error}; they were {versions}", "both players need the same version")
+        position, self._excused = self.game.position, True
+        self.recording.caveats.append(
+            f"turn {position.turn}, {position.mover}: from line {len(self.record.steps) + 2} the answers are legal but "
+            f"could not be rechecked against their orders, which were {versions}"
+        )
+
+    def _sign_off(self, step: Step) -> None:
+        if self.author is None or self.duty.kind == "dictated":
+            raise Refused("a mailing cannot end here")
+        if step.line != Step(extra={"mail": "end", "seat": self.author, "history": self.history}).line:
+            raise Refused("the lines above it are not as they were written", "the file has been edited")
+        self.record.steps.append(step)
+        self._keep(step)
+        self.authors.append(self.author)
+        self.author = None
+
+    def _keep(self, step: Step) -> None:
+        self.record.steps[-1] = step  # and not the referee's own, whose wording a later release may change
+        self._history.update(f"\n{step.line}".encode())
+
+    def _advance(self, step: Step) -> None:
+        self._keep(step)
+        self.duty = self._script.send(step)
+
+    # The game from first line to last. Each `yield` names a duty, and is given the line that meets it.
+
+    def _whole_game(self) -> Script[None]:
+        first = self.record.header.first
+        yield from self._join(0)
+        if first is None:
+            first = yield from self._opening_roll()
+        else:
+            yield from self._join(1)
+        yield from self._seat_players(first)
+        while not self.game.position.turn:
+            yield Duty("setup", self.seat_of(self.game.pending[0].side))
+        while not self.game.over:
+            yield from self._player_turn()
+        yield Duty("over")
+
+    def _join(self, seat: int) -> Script[None]:
+        match (yield Duty("join", seat)).extra:
+            case {"name": str(name), "wish": ("federation" | "klingon" | None) as wish} if len(name) <= LONGEST_NAME:
+                self.names.append(name)
+                self.wishes.append(_SIDE_KEYS.get(wish or ""))
+            case _:
+                raise Malformed("the player's name or side is damaged")
+
+    def _opening_roll(self) -> Script[Side]:
+        """The winner picks who sets up first, and that player picks his side unless the sides were agreed."""
+        envelopes = yield from self._exchange(0)
+
+        def roll(seat: int, attempt: int) -> int:
+            if attempt > len(self.roll):
+                self.roll.append((die(envelopes, "opening", attempt, 0), die(envelopes, "opening", attempt, 1)))
+            return self.roll[attempt - 1][seat]
+
+        first = (yield Duty("first", int(roll_off(roll)))).extra.get("seat")
+        if type(first) is not int or first not in SEATS:
+            raise Malformed("it names neither player")
+        if not self.sides:
+            key = (yield Duty("side", first)).extra.get("side")
+            if not isinstance(key, str) or key not in _SIDE_KEYS:
+                raise Malformed("it names neither side")
+            side = _SIDE_KEYS[key]
+            self.sides = (side.enemy, side) if first else (side, side.enemy)
+        return self.sides[first]
+
+    def _seat_players(self, first: Side) -> Script[None]:
+        """Name the players, and show the referee the opening roll now that its dice belong to sides."""
+        names = {side.key: self.names[self.seat_of(side)] for side in SIDES}
+        yield _dictated(Step(extra={"mail": "seats", "players": names}))
+        self.record.header = evolve(self.record.header, players=tuple(names.values()))
+        for dice in self.roll:
+            for side in SIDES:
+                yield _dictated(Step(side, str(Die(dice[self.seat_of(side)]))))
+        if self.roll:
+            yield _dictated(Step(self.game.pending[0].side, str(GoFirst(first))))
+
+    def _exchange(self, sealer: int) -> Script[Envelopes]:
+        self.sealed_at = self.history
+        line = (yield Duty("seal", sealer)).extra
+        seal, version = line.get("seal"), line.get("version")
+        if not (is_token(seal) and isinstance(version, str) and len(version) <= LONGEST_NAME):
+            raise Malformed("the seal is damaged")
+        self.version, self._excused = version, False
+        if len(self.names) < len(SEATS):
+            yield from self._join(1)
+        reply = self._open(1 - sealer, (yield Duty("reply", 1 - sealer)))
+        revealed = self._open(sealer, (yield Duty("reveal", sealer)))
+        if revealed.seal(self.sealed_at, version) != seal:
+            raise Refused("the orders and secret that it reveals are not those that were sealed")
+        return {sealer: revealed, 1 - sealer: reply}
+
+    def _open(self, seat: int, step: Step) -> Envelope:
+        """An envelope, which is refused at once if its orders cannot be read: before the other is revealed."""
+        self.envelopes[seat] = envelope = read_envelope(step.extra)
+        if self.sides and self.game.position.turn and not (self.trusting or self._excused):
+            try:
+                Bound(self.game.rules, self.sides[seat], envelope)
+            except Refused as error:
+                self._excuse(error, True)
+        return envelope
+
+    def _player_turn(self) -> Script[None]:
+        """The mover seals. After a stop the side that asked does, so that its answer stays a secret."""
+        self.made = []
+        sealer: Side | None = self.game.position.mover
+        while sealer is not None:
+            envelopes = yield from self._exchange(self.seat_of(sealer))
+            sealer = yield from self._resolve(envelopes)
+            self.stopped = sealer is not None
+
+    def _resolve(self, envelopes: Envelopes) -> Script[Side | None]:
+        """Every step to the end of the player turn, or to a stop, in which case it returns who asked."""
+        game, rolled = self.game, 0
+        turn = game.position.turn, game.position.mover
+        resolution = Resolution(game, [envelopes[self.seat_of(side)] for side in SIDES], self.made)
+        while game.pending and (game.position.turn, game.position.mover) == turn:
+            decision, pending = game.pending[0], game.pending
+            if isinstance(decision, Roll):
+                rolled += 1
+                yield _dictated(Step(decision.side, str(Die(die(envelopes, decision.die, rolled)))))
+                continue
+            step = yield Duty("dictated", None, resolution.next_step, by_orders=True)
+            if step.order is None or step.side is None:
+                if step.line not in [stop(asked).line for asked in pending]:
+                    raise Refused("an answer or a stop is due here")
+                return step.side
+            if isinstance(decision, Movement):
+                self.made += map(str, singly(read_order(game.rules, step.side, step.order)))
+        return None
+
+
+def _first_line(header: Header) -> str:
+    return evolve(header, players=("", "")).line
+
+
+def history(record: Record, steps: int | None = None) -> str:
+    """What `Protocol.history` is after so many of a record's steps."""
+    lines = [_first_line(record.header), *(step.line for step in record.steps[:steps])]
+    return hashlib.sha256("\n".join(lines).encode()).hexdigest()
+
+
+def _dictated(step: Step) -> Duty:
+    return Duty("dictated", None, lambda: step)
+
+
+def _in_brief(step: Step) -> str:
+    if step.order is None:
+        return f"a stop for the {step.side} player" if step.extra.get("mail") == "stop" else f"{step.line[:120]}"
+    return f"{step.side} '{'; '.join(step.order.removeprefix('orders' + chr(10)).splitlines())[:120]}'"
+
+
+def follow(record: Record, trusted: int = 0, lenient: bool = False) -> Protocol:
+    """Check a record line by line. The answers in its first `trusted` steps are refereed, but no bot is run for them."""
+    protocol = Protocol(record.header, lenient)
+    for index, step in enumerate(record.steps):
+        protocol.trusting = index < trusted
+        try:
+            protocol.take(step) if index else protocol.lay_out(step)
+        except Refused as error:
+            raise unverified(index, step, error) from None
+    protocol.trusting = False
+    if protocol.author is not None or not protocol.authors:
+        raise Unverified("the record is cut off in the middle of a mailing", "ask for the file again")
+    return protocol

@@ -1,0 +1,119 @@
+"""Playing from two opened envelopes. Nobody has a choice left, so both players and the judge get the same steps."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+
+from attrs import evolve
+
+from fande.formats.notation import read_order
+from fande.formats.plan import LONGEST_PLAN, FaultyPlan, Plan, read_plan
+from fande.formats.record import Step
+from fande.game import building, moving
+from fande.game.decision import Decision
+from fande.game.game import Game, View
+from fande.mail.envelope import Envelope
+from fande.model.errors import Malformed, Refused
+from fande.model.ruleset import Rules
+from fande.model.sides import SIDES, Side
+from fande.players.base import Player
+from fande.players.lookup import bot
+from fande.players.orders import OrdersPlayer
+from fande.players.orders.standing import after_combat
+from fande.rules import orders as o
+
+BEFORE_COMBAT = (building.Repairs, building.Production, moving.Movement)
+
+
+def bound_plan(rules: Rules, side: Side, envelope: Envelope) -> Plan:
+    if len(envelope.orders) > LONGEST_PLAN:
+        raise Malformed(f"bound orders may be {LONGEST_PLAN:,} characters long at most")
+    plan = read_plan(rules, envelope.orders, f"what the {side} player bound", side)
+    if plan.faults:
+        raise FaultyPlan(plan.name, plan.faults[:10])
+    return plan
+
+
+def singly(order: o.Order) -> tuple[o.Order, ...]:
+    return order.orders if isinstance(order, o.Batch) else (order,)
+
+
+class _AddingNothing(Player):
+    """A bot that leaves repairs, production and movement as they were written."""
+
+    def __init__(self, bot: Player) -> None:
+        super().__init__(bot.seed)
+        self.bot = bot
+
+    def decide(self, view: View, decision: Decision) -> o.Order:
+        return decision.default() if isinstance(decision, BEFORE_COMBAT) else self.bot.decide(view, decision)
+
+
+class Bound:
+    """One side, as its envelope binds it. `made` is the moves of this turn that came before the envelope."""
+
+    def __init__(self, rules: Rules, side: Side, envelope: Envelope, made: Sequence[str] = ()) -> None:
+        plan = bound_plan(rules, side, envelope)
+        default = bot(plan.default)(envelope.seed)
+        self.player = OrdersPlayer(plan, _AddingNothing(default) if envelope.complete else default)
+        self.answer = None if envelope.answer is None else read_order(rules, side, envelope.answer)
+        self._made = Counter(made)
+        self._moves: list[o.Order] = []
+        self._consulted = 0
+
+    def decide(self, view: View, decision: Decision, stopped_for: bool) -> o.Order:
+        """An answer that the referee takes, as it reads back from the record. So no orders can jam a game."""
+        if stopped_for and self.answer is not None and decision.allows(self.answer):
+            return self.answer
+        try:
+            if isinstance(decision, moving.Movement):
+                order = self._next_move(view, decision)
+            else:
+                order = self.player.decide(view, decision)
+            order = read_order(decision.rules, decision.side, str(order))
+            decision.check(order)
+        except Refused:
+            return read_order(decision.rules, decision.side, str(decision.default()))
+        return order
+
+    def _next_move(self, view: View, decision: moving.Movement) -> o.Order:
+        """One at a time, for a stop shows the enemy all of them, and the mover must then be free to change the rest."""
+        while not self._moves:
+            shown = evolve(decision, answered=self._consulted)
+            self._consulted += 1
+            for order in singly(self.player.decide(view.showing(shown), shown)) or (o.DONE,):
+                if self._made[str(order)]:
+                    self._made[str(order)] -= 1
+                else:
+                    self._moves.append(order)
+        order = self._moves.pop(0)
+        return order if isinstance(order, o.Done) else o.Batch((order,))
+
+
+class Resolution:
+    """The answers of one exchange, from the decision at which it was bound to a stop or the end of the turn."""
+
+    def __init__(self, game: Game, envelopes: Sequence[Envelope], made: Sequence[str]) -> None:
+        self.game = game
+        self._envelopes, self._made = envelopes, tuple(made)
+        self._began_at = game.answers
+        self._may_stop = not after_combat(game.pending[0])  # no die is left that a later stop could wait for
+
+    @cached_property
+    def sides(self) -> list[Bound]:
+        return [Bound(self.game.rules, side, self._envelopes[side], self._made) for side in SIDES]
+
+    def next_step(self) -> Step:
+        """The next answer, or a stop. It stops before either of two secret answers, so that neither is seen."""
+        game = self.game
+        stopped_for = game.answers == self._began_at
+        for decision in game.pending if self._may_stop and not stopped_for else ():
+            if self.sides[decision.side].player.asks(decision):
+                return stop(decision)
+        decision = game.pending[0]
+        order = self.sides[decision.side].decide(game.view(decision.side), decision, stopped_for)
+        return Step(decision.side, str(order))
+
+
+def stop(decision: Decision) -> Step:
+    return Step(decision.side, extra={"mail": "stop"})

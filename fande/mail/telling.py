@@ -1,0 +1,73 @@
+"""What a player is told after a sitting: what happened, and who owes what."""
+
+from collections.abc import Iterator
+
+from fande.game import events as e
+from fande.game.decision import Decision
+from fande.mail.correspondent import Sitting
+from fande.mail.judging import fingerprint, owed
+from fande.mail.protocol import Protocol
+from fande.views import report
+from fande.views.score import result_lines
+
+MOST_OPTIONS = 12
+
+
+def news(sitting: Sitting, in_full: bool = False) -> Iterator[str]:
+    """All that the player has not been shown before. At a stop that is every round, to decide by."""
+    protocol, seat = sitting.protocol, sitting.secret.seat
+    old, new = protocol.record.steps[: sitting.seen], protocol.record.steps[sitting.seen :]
+    if not any(step.extra.get("mail") == "seats" for step in old):
+        for dice in protocol.roll:
+            yield f"Opening roll: you {dice[seat]}, your opponent {dice[1 - seat]}"
+    events = _battle_so_far([event for step in old for event in step.events])
+    events += [event for step in new for event in step.events]
+    if events and isinstance(events[-1], e.TurnBegan | e.PhaseBegan) and not new:
+        return
+    yield from report.narrate(
+        protocol.game.rules, events, report.ROUNDS if in_full or protocol.stopped else report.ORDERS
+    )
+
+
+def _battle_so_far(events: list[e.Event]) -> list[e.Event]:
+    marks = [index for index, event in enumerate(events) if isinstance(event, e.BattleBegan | e.BattleEnded)]
+    return events[marks[-1] :] if marks and isinstance(events[marks[-1]], e.BattleBegan) else []
+
+
+def status(sitting: Sitting, file: str) -> Iterator[str]:
+    protocol, seat = sitting.protocol, sitting.secret.seat
+    duty, side = protocol.duty, protocol.side_of(seat)
+    yield from (f"may fail: {doubt}" for doubt in sitting.doubts)
+    if protocol.game.over:
+        yield from result_lines(protocol.game.result(), protocol.record.header.players)
+        yield ""
+    if sitting.repeated:
+        yield "You have answered this file before. The same answer is in it again."
+    yield f"You play the {side} side." if side is not None else "The opening roll will settle the sides."
+    if duty.seat == seat:
+        yield f"You have to {owed(protocol)}."
+        yield from _how(protocol, seat)
+    else:
+        yield "The game is over." if duty.seat is None else f"Your opponent has to {owed(protocol)}."
+        if protocol.authors[-1] == seat:
+            yield f"Send {file} to your opponent{' and to the judge' * protocol.game.over}, and keep the secret file."
+    yield f"Mailing {protocol.mailings}, fingerprint {fingerprint(protocol.record)}"
+
+
+def question(protocol: Protocol, seat: int) -> Decision | None:
+    """The decision of this seat that play has stopped at."""
+    pending = protocol.game.pending if protocol.stopped else ()
+    return next((decision for decision in pending if decision.side is protocol.side_of(seat)), None)
+
+
+def _how(protocol: Protocol, seat: int) -> Iterator[str]:
+    if protocol.duty.kind == "first":
+        yield "  You won the roll: run this again with --answer first or --answer second."
+    elif protocol.duty.kind == "side":
+        yield "  Run this again with --side federation or --side klingon."
+    elif decision := question(protocol, seat):
+        yield f"  {decision.prompt}"
+        yield from (f"    {option}" for option in decision.options()[:MOST_OPTIONS])
+        yield '  Run this again with --player ORDERS and --answer "...", or with --go-on to leave it to the orders.'
+    else:
+        yield "  Run this again with --player and an orders file or a bot. --template FILE writes a file to start from."

@@ -1,0 +1,151 @@
+"""Turning a player into what can be bound: orders for one player turn, and a built-in bot for the rest."""
+
+import secrets
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+
+from attrs import evolve
+
+from fande.analysis.checking import check
+from fande.formats.plan import Fault, FaultyPlan, Hold, Plan, Standing, find_plan, load_plan
+from fande.game.decision import Decision
+from fande.game.game import Game
+from fande.mail.envelope import Envelope
+from fande.mail.resolution import BEFORE_COMBAT, bound_plan, singly
+from fande.model.board import label
+from fande.model.errors import Refused
+from fande.model.position import Position
+from fande.model.ruleset import Rules
+from fande.model.shiplists import write_ships
+from fande.model.sides import FEDERATION, Side
+from fande.players.base import Player, take_turn
+from fande.players.lookup import BOTS, bot, maker
+from fande.players.orders import OrdersPlayer, claims
+from fande.rules import economy
+from fande.rules import orders as o
+
+
+class Writer:
+    """What `--player` names: a built-in bot, an orders file, or a class of the user's own."""
+
+    def __init__(self, rules: Rules, name: str, side: Side | None) -> None:
+        self.rules, self.name = rules, name
+        self.bot = name.casefold() if name.casefold() in BOTS else None
+        self.plan = load_plan(rules, name, side) if not self.bot and find_plan(name) else None
+        if self.plan is None:
+            self._make = maker(rules, name, FEDERATION)
+        elif self.plan.faults:
+            raise FaultyPlan(name, check(self.plan).faults)
+
+    @property
+    def wish(self) -> Side | None:
+        return None if self.plan is None else self.plan.side
+
+    def check(self, side: Side, position: Position) -> list[Fault]:
+        """Refuse orders that no course of play could make legal, and return those that this one may make fail."""
+        if self.plan is None:
+            return []
+        if self.plan.side is not side:
+            raise Refused(f"you play the {side} side, and {self.name} holds {self.plan.side} orders")
+        faults, doubts = check(self.plan, position if position.turn else None)
+        if faults and check(self.plan).faults:
+            raise FaultyPlan(self.name, faults)
+        now = {written.line for written in self.plan.written if written.turn == position.turn}
+        return [fault for fault in faults + doubts if fault.line in now and position.mover is side]
+
+    def player(self) -> Player:
+        """For the choices that no die depends on, which need not be bound."""
+        seed = secrets.randbits(48)
+        return self._make(seed) if self.plan is None else OrdersPlayer(self.plan, bot(self.plan.default)(seed))
+
+    def asks(self, decision: Decision) -> bool:
+        return self.plan is not None and OrdersPlayer(self.plan, Player()).asks(decision)
+
+    def envelope(self, game: Game, side: Side, answer: str | None) -> Envelope:
+        position = game.position
+        if self.plan is not None:
+            lines = list(excerpt(self.plan, position))
+        else:
+            lines = [f"side: {side}", f"default: {self.bot or 'captain'}"]
+        complete = self.plan is None and not self.bot and position.mover is side
+        if complete:
+            lines += [f"turn {position.turn}", *(f"  {order}" for order in _rehearsed(self.player(), game, side))]
+        envelope = Envelope("\n".join(lines), answer, complete)
+        bound_plan(self.rules, side, envelope)  # a seal on orders that cannot be read could never be opened
+        return envelope
+
+
+def excerpt(plan: Plan, position: Position) -> Iterator[str]:
+    """An orders file with only what bears on this player turn, for the opponent will read it.
+
+    Of later turns it keeps nothing but which ships and EP the bot is to leave alone.
+    """
+    turn, own = position.turn, position.mover is plan.side
+    heading = f"{'enemy ' * (not own)}turn {turn}"
+    yield from (f"side: {plan.side}", f"default: {plan.default}")
+    in_force = set(plan.clauses(turn, own))
+    yield from standing_lines(standing for standing in plan.standing if standing.clause in in_force)
+    written = [w for w in plan.written if (w.turn, w.own_turn) == (turn, own)]
+    still_this_turn = position.mover is position.first
+    later = [w for w in plan.written if w.turn > turn or (w.turn == turn and w.own_turn != own and still_this_turn)]
+    holds = [hold for hold in plan.holds if (hold.turn, hold.own_turn) == (turn, own)]
+    for order in (w.order for w in later):
+        needed = claims.ships_needed(position, plan.side, order)
+        holds += [Hold(turn, hex, ships) for hex, ships in needed if ships != () and hex in position.ships[plan.side]]
+    lines = [*(str(w.order) for w in written), *map(_hold, holds)]
+    saved = plan.savings.get(turn, 0)
+    if saved is not None and (claimed := claims.ep_claimed(evolve(plan, savings={}), position, later)):
+        may_borrow = economy.spendable(position, plan.side) - position.ledgers[plan.side].ep
+        saved = max(saved, claimed - may_borrow, 1)  # to save anything at all also rules out a loan
+    if saved != 0:
+        lines.append("save all" if saved is None else f"save {saved:.2f}")
+    yield from [heading] * bool(lines)
+    yield from (f"  {line}" for line in lines)
+
+
+def standing_lines(orders: Iterable[Standing]) -> Iterator[str]:
+    for section, under_it in groupby(orders, key=_section):
+        yield section
+        for clause in (standing.clause for standing in under_it):
+            yield f"  {f'battle {label(clause.hex)}: ' if clause.hex else ''}{clause.text}"
+
+
+def _section(standing: Standing) -> str:
+    if standing.turn is None:
+        return "standing orders"
+    return f"{'enemy ' * standing.enemy_turn_only}turn {standing.turn}"
+
+
+def _hold(hold: Hold) -> str:
+    return (
+        "hold all"
+        if hold.hex is None
+        else f"hold {label(hold.hex)}: {write_ships(hold.ships) if hold.ships else 'all'}"
+    )
+
+
+class _Notebook:
+    """A table that notes one side's orders as it passes them on."""
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self.orders: list[o.Order] = []
+
+    def answer(self, order: o.Order, side: Side | None = None) -> None:
+        self.game.answer(order, side)
+        self.orders += [single for single in singly(order) if not isinstance(single, o.Done)]
+
+
+def _rehearsed(player: Player, game: Game, side: Side) -> list[o.Order]:
+    """The repairs, production and moves that a player makes on a copy of the game in which nobody reacts."""
+    rehearsal = game.view(side).playout(secrets.randbits(48))
+    notebook = _Notebook(rehearsal)
+    while rehearsal.pending and rehearsal.position.phase in ("repair", "production", "movement"):
+        decision = rehearsal.pending[0]
+        if decision.position.mover is not side:
+            break
+        if isinstance(decision, BEFORE_COMBAT):
+            take_turn(rehearsal, player, decision, notebook)
+        else:
+            rehearsal.answer(decision.default(), decision.side)
+    return notebook.orders
