@@ -62,23 +62,26 @@ class Nerve:
     """The ratios of own strength to the enemy's at which the captain fights on or gives way."""
 
     dangerous_line: float = 55  #: factors; a weaker force cannot direct on a base
-    accept_approach: float = 1.15
+    accept_approach: float = 1.25
     hit_hard_defending: float = 1.3
     hit_hard_approaching: float = 1.0
     hit_hard_in_the_open: float = 1.0
-    defend: float = 0.45
+    defend: float = 0.55
     attack: float = 0.6
-    attack_depth: float = 0.95
+    attack_depth: float = 0.85
     good_roll: float = 0.3  #: the share of its factors that a force hopes to direct
-    stay_in_the_open: float = 1.6
-    pursue: float = 1.4
-    round_cost: float = 0.08  #: what a round takes off the 300 count, for each of the enemy's factors
+    stay_in_the_open: float = 1.9
+    pursue: float = 1.2
+    round_cost: float = 0.11  #: what a round takes off the 300 count, for each of the enemy's factors
 
 
 class Tactics:
     """Go for what scores, fight hard when stronger, and leave when there is nothing more to gain."""
 
     nerve = Nerve()
+
+    def __init__(self, nerve: Nerve = nerve) -> None:
+        self.nerve = nerve
 
     def approach(self, at: Situation) -> o.Approach:
         """Hold off a force that could hit the base, but let a weak one come under its guns."""
