@@ -8,7 +8,7 @@ from hashlib import blake2b
 from typing import Any
 
 from fande.lab.games import Fixture, play_batch
-from fande.lab.workers import Farm, Played
+from fande.lab.workers import Farm, Played, collect_rarely
 from fande.model.errors import Refused
 from fande.model.files import PACKAGE, bundled
 from fande.model.ruleset import Rules
@@ -34,7 +34,7 @@ class Cluster(Farm):
         try:
             if time.monotonic() > self._counted + RECOUNT_SECONDS:
                 self._count()
-            return self._client.submit(partial(play_batch, rules, batch), pure=False)  # Dask would take a list apart
+            return self._client.submit(partial(_play_batch, rules, batch), pure=False)  # Dask would take a list apart
         except Exception as error:
             raise BrokenExecutor(f"the scheduler was lost ({type(error).__name__})") from error
 
@@ -74,6 +74,11 @@ class Cluster(Farm):
         own = fingerprint()
         if others := sorted(worker for worker, theirs in found.items() if theirs != own):
             raise Refused(f"the worker at {others[0]} has another version of fande", fix)
+
+
+def _play_batch(rules: Rules, batch: list[Fixture]) -> Played:
+    collect_rarely()
+    return play_batch(rules, batch)
 
 
 def fingerprint() -> str:

@@ -4,6 +4,7 @@ Outcomes come back in the order of their fixtures, so no figure depends on who p
 study that is stopped holds just what a shorter one would have.
 """
 
+import gc
 import os
 import signal
 import sys
@@ -110,6 +111,9 @@ class Farm(Workers):
                     yield from outcomes
         except BrokenExecutor as error:
             self.stop(self.lost(error))
+        finally:
+            for future in out:
+                future.cancel()
 
     def lost(self, error: BrokenExecutor) -> str:
         return str(error)
@@ -159,8 +163,14 @@ def _begin_work(bell: Any) -> None:
         os._exit(0)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    collect_rarely()
     sys.stdout = sys.stderr  # what a bot prints must not spoil the JSON
     threading.Thread(target=watch, daemon=True).start()
+
+
+def collect_rarely() -> None:
+    """For a process that is ours: games make many small tuples and few cycles."""
+    gc.set_threshold(100_000)
 
 
 def cores() -> int:

@@ -1,0 +1,135 @@
+"""Searching for a better set-up within a budget, and confirming it on dice that the search never saw."""
+
+import time
+from collections.abc import Sequence
+
+from attrs import define, frozen
+
+from fande.lab.entrants import Entrant, Player, entrant
+from fande.lab.explore import MOST_SETUPS, Difference, Study, run_gauntlet
+from fande.lab.games import MOST_GAMES, Outcome, check_count
+from fande.lab.gauntlet import Gauntlet, Moving
+from fande.lab.search.evolution import Candidate, Evolution
+from fande.lab.search.layout import read_layout
+from fande.lab.workers import Progress, Stopped, Workers, hire
+from fande.model.errors import Refused
+from fande.model.ruleset import Rules, load_rules
+from fande.model.sides import Side
+
+MOST_MINUTES = 7 * 24 * 60
+FIELD = 20
+#: The shares of the budget by which newcomers stop, and the winner is chosen. The rest confirms it.
+LAST_NEWCOMERS, WINNER_CHOSEN = 0.83, 0.88
+MOST_TO_CONFIRM = 5000  #: games for each set-up; the deals below this number are kept from the search
+
+
+@frozen
+class Found:
+    gauntlet: Gauntlet
+    bot: str  #: who played the turns
+    best: Candidate
+    tried: int  #: set-ups
+    games: int  #: of the search, without those that confirm it
+    confirmation: Study  #: of the best set-up and then the bot's own; it has no games if the search was stopped
+    seconds: float
+    stopped: str
+
+    @property
+    def gain(self) -> Difference | None:
+        """Over the bot's own set-up, on fresh dice."""
+        return self.confirmation.difference(*self.confirmation.trials) if self.confirmation.games else None
+
+
+@define
+class _Budget:
+    """So many games or, failing that, so many seconds."""
+
+    games: int | None
+    seconds: float
+    progress: Progress | None
+    began: float
+    played: int = 0
+
+    @property
+    def elapsed(self) -> float:
+        return time.perf_counter() - self.began
+
+    @property
+    def spent(self) -> float:
+        return self.played / self.games if self.games else self.elapsed / self.seconds
+
+    def games_left(self) -> int:
+        return self.games - self.played if self.games else int(self.played * (1 / self.spent - 1))
+
+    def count_game(self, *_: int) -> None:
+        self.played += 1
+        if self.progress:
+            total = self.games or max(1, round(self.seconds))
+            self.progress(min(total, int(self.spent * total)), total)
+
+
+def optimize(
+    side: Side,
+    opponents: Sequence[Player] = ("captain",),
+    *,
+    minutes: float = 2,
+    games: int | None = None,
+    bot: str = "captain",
+    starts: Sequence[Player] = (),
+    moving: Moving = "both",
+    seed: int = 0,
+    rules: Rules | None = None,
+    jobs: int | Workers = 1,
+    progress: Progress | None = None,
+) -> Found:
+    """Search from the bot's own set-up and any `starts`. A budget of `games`, unlike `minutes`, repeats exactly."""
+    if games is not None:
+        check_count(games)
+    elif not 0 < minutes <= MOST_MINUTES:
+        raise Refused(f"the minutes must be above 0, and {MOST_MINUTES:,} (a week) at most")
+    budget, rules = _Budget(games, 60 * minutes, progress, time.perf_counter()), rules or load_rules()
+    gauntlet, own = Gauntlet.of(rules, side, opponents, moving, seed), Entrant.from_bot(bot)
+    layouts = [read_layout(gauntlet, player) for player in (own, *_starts(gauntlet, starts))]
+    with hire(jobs) as workers:
+        size = _field_size(budget, gauntlet, workers) + len(starts)
+        search = Evolution(gauntlet, own.name, layouts, size, first_deal=MOST_TO_CONFIRM)
+        _search(search, budget, workers)
+        if not search.deals:
+            raise Stopped(workers.stopped or "the budget ran out", "no set-up had been tried yet, so allow more")
+        searched, bouts = budget.played, len(gauntlet.bouts)
+        each = min(max(1, budget.games_left() // 2 // bouts) * bouts, MOST_TO_CONFIRM)
+        confirmation = run_gauntlet(gauntlet, [search.best.player, own], each, workers, budget.count_game)
+    return Found(gauntlet, own.name, search.best, search.tried, searched, confirmation, budget.elapsed, workers.stopped)
+
+
+def _starts(gauntlet: Gauntlet, starts: Sequence[Player]) -> list[Entrant]:
+    if len(starts) > MOST_SETUPS:
+        raise Refused(f"name {MOST_SETUPS} set-ups at most to start from")
+    entered = [entrant(gauntlet.rules, start) for start in starts]
+    for start in entered:
+        if start.side is gauntlet.side.enemy:
+            raise Refused(f"{start.name} holds {start.side} orders, and {gauntlet.side} ones are wanted")
+    return entered
+
+
+def _field_size(budget: _Budget, gauntlet: Gauntlet, workers: Workers) -> int:
+    """Enough to keep the workers busy; but a budget of games must play the same ones whoever plays them."""
+    if budget.games:
+        return max(4, min(FIELD, budget.games // len(gauntlet.bouts) // 4), budget.games // 2000)
+    return max(FIELD, 4 * workers.size)
+
+
+def _search(search: Evolution, budget: _Budget, workers: Workers) -> None:
+    rules, bouts = search.gauntlet.rules, len(search.gauntlet.bouts)
+    while search.first_deal + search.deals < MOST_GAMES:
+        if budget.spent < LAST_NEWCOMERS:
+            search.refill()
+        outcomes, wanted = list[Outcome](), len(search.field) * bouts
+        for outcome in workers.play(rules, search.fixtures(), wanted):
+            outcomes.append(outcome)
+            budget.count_game()
+            if budget.spent >= WINNER_CHOSEN:
+                break
+        search.judge(outcomes)
+        if len(outcomes) < wanted or budget.spent >= WINNER_CHOSEN:
+            return

@@ -1,0 +1,95 @@
+"""The search itself: a field of layouts that is raced, thinned and refilled, one deal at a time."""
+
+from collections.abc import Iterator, Sequence
+from random import Random
+from typing import NamedTuple
+
+from fande.lab.entrants import Entrant
+from fande.lab.games import Fixture, Outcome
+from fande.lab.gauntlet import Gauntlet
+from fande.lab.search import race
+from fande.lab.search.changes import Breeder
+from fande.lab.search.layout import Layout, lay_out
+from fande.lab.search.race import Runner
+from fande.model.errors import Illegal
+from fande.rules import orders as o
+
+NAME = "the set-up found"
+FRESH_DEALS = 25  # over which wholly new layouts grow rare
+CROSSINGS = 0.12
+ATTEMPTS = 20  # for each place in the field; house rules may leave few layouts to find
+
+
+class Candidate(NamedTuple):
+    layout: Layout
+    orders: tuple[o.Place | o.Reserve, ...]
+    player: Entrant
+
+
+class Evolution:
+    def __init__(self, gauntlet: Gauntlet, bot: str, starts: Sequence[Layout], size: int, first_deal: int) -> None:
+        self.gauntlet, self.bot, self.size = gauntlet, bot, size
+        self.rng = Random(gauntlet.seed)
+        self.breeder = Breeder(gauntlet.rules, gauntlet.side, self.rng)
+        self.first_deal, self.deals, self.tried = first_deal, 0, 0
+        self._seen: set[int] = set()
+        self.field = [Runner(candidate, 0, race.SPREAD**2) for candidate in filter(None, map(self._enter, starts))]
+
+    @property
+    def best(self) -> Candidate:
+        return race.leaders(self.field)[0].candidate
+
+    def refill(self) -> None:
+        parents = race.leaders(self.field, race.LEADERS if self.deals else len(self.field))
+        del self.field[self.size * 2 // 3 if self.deals else self.size :]
+        others = list(self.field)
+        for _ in range(ATTEMPTS * self.size):
+            if len(self.field) >= self.size:
+                break
+            (parent,) = self.rng.choices(parents, [0.5**rank for rank in range(len(parents))])
+            layout, changes = self._bred(parent.candidate.layout, self.rng.choice(others).candidate.layout)
+            if candidate := self._enter(layout):
+                self.field.append(parent.child(candidate, changes))
+
+    def fixtures(self) -> Iterator[Fixture]:
+        for runner in self.field:
+            yield from self.gauntlet.fixtures(runner.candidate.player, self.first_deal + self.deals)
+
+    def judge(self, outcomes: Sequence[Outcome]) -> None:
+        """Take in the outcomes of `fixtures`, and drop the candidates that are out of the running."""
+        rules, side, bouts = self.gauntlet.rules, self.gauntlet.side, len(self.gauntlet.bouts)
+        played = [tuple(outcomes[end - bouts : end]) for end in range(bouts, len(outcomes) + 1, bouts)]
+        if len(played) < len(self.field):  # cut short: only a first deal is better than nothing
+            if self.deals or not played:
+                return
+            del self.field[len(played) :]
+        self.tried += sum(not runner.games for runner in self.field)
+        # A newcomer that played the very games of an earlier runner differs in nothing that matters.
+        field = enumerate(zip(self.field, played, strict=True))
+        kept = {runner: games for n, (runner, games) in field if runner.games or games not in played[:n]}
+        race.rate(list(kept), [[outcome.tournament_score(rules, side) for outcome in games] for games in kept.values()])
+        self.field = race.survivors(list(kept))
+        self.deals += 1
+
+    def _bred(self, parent: Layout, mate: Layout) -> tuple[Layout, float]:
+        """A new layout, and how many changes it is worth."""
+        if self.rng.random() < 0.8 / (1 + self.deals / FRESH_DEALS) ** 3:
+            return self.breeder.fresh(parent), 2
+        if self.rng.random() < CROSSINGS:
+            return self.breeder.crossed(parent, mate), 1
+        for _ in range(self.rng.choice((1, 1, 2))):
+            parent = self.breeder.changed(parent)
+        return parent, 1
+
+    def _enter(self, layout: Layout) -> Candidate | None:
+        """Unless it is illegal or has been tried."""
+        side = self.gauntlet.side
+        try:
+            layout, orders = lay_out(self.gauntlet.rules, side, layout)
+        except Illegal:
+            return None
+        text = "\n".join([f"side: {side}", f"default: {self.bot}", "setup", *map(str, orders)])
+        if hash(text) in self._seen:
+            return None
+        self._seen.add(hash(text))
+        return Candidate(layout, tuple(orders), Entrant(NAME, text, side))

@@ -1,0 +1,113 @@
+"""What a search found: the orders file, and the report of it."""
+
+import textwrap
+
+from fande.lab.optimize import Found
+from fande.lab.views.figures import form_json, plural, points
+from fande.lab.views.study import caveat, conditions, difference_json, summary_table
+from fande.model.board import Hex, distance, label
+from fande.model.stacks import FACTORS, SHIPS
+from fande.players.captain.targets import targets
+from fande.rules import orders as o
+from fande.rules.movement import reserves
+from fande.rules.setup import empty_table
+
+
+def orders_file(found: Found) -> str:
+    """The set-up, headed by how it was found and what it showed."""
+    gauntlet = found.gauntlet
+    story = [f"A {gauntlet.side} set-up found by 'fande optimize'.", _searched(found), _confirmed(found)]
+    story += ["House rules were in force."] * bool(gauntlet.rules.overrides)
+    lines = [*_comment(" ".join(story)), "#", *_comment(caveat(gauntlet)), ""]
+    lines += [f"side: {gauntlet.side}", f"default: {found.bot}    # plays the turns; add your own orders below", ""]
+    lines.append("setup")
+    places = [order for order in found.best.orders if isinstance(order, o.Place)]
+    for hex in sorted({order.hex for order in places}):
+        here = [order for order in places if order.hex == hex]
+        lines += [*_comment(_about_stack(found, hex, here), "  "), *(f"  {order}" for order in here), ""]
+    for order in found.best.orders:
+        if isinstance(order, o.Reserve):
+            lines += [*_comment(_about_reserve(found, order.hex), "  "), f"  {order}"]
+    return "\n".join(lines).rstrip() + "\n"
+
+
+def found_lines(found: Found, file: str, width: int = 100) -> list[str]:
+    return [
+        _searched(found),
+        *[f"Stopped early: {found.stopped}."] * bool(found.stopped),
+        "",
+        *(f"  {order}" for order in found.best.orders),
+        "",
+        *([*summary_table(found.confirmation, width), ""] if found.gain else []),
+        _confirmed(found),
+        caveat(found.gauntlet),
+        f"It all took {found.seconds:.0f} s. The orders are in {file}.",
+    ]
+
+
+def found_json(found: Found, file: str) -> dict[str, object]:
+    gauntlet, (best, own) = found.gauntlet, found.confirmation.trials
+    confirmation = found.gain and {
+        "games": found.confirmation.games,
+        "found": form_json(best.form),
+        "own": form_json(own.form),
+        "gain": difference_json(found.gain) | {"file": file},
+    }
+    return {
+        "file": file,
+        "side": gauntlet.side.key,
+        "player": found.bot,
+        "opponents": [opponent.name for opponent in gauntlet.opponents],
+        "seed": gauntlet.seed,
+        "seconds": round(found.seconds, 3),
+        "stopped": found.stopped or None,
+        "setups_tried": found.tried,
+        "games": found.games,
+        "setup": list(map(str, found.best.orders)),
+        "confirmation": confirmation,
+        "caveat": caveat(gauntlet),
+    }
+
+
+def _searched(found: Found) -> str:
+    tried = f"{plural(found.tried, 'set-up')} in {plural(found.games, 'game')}"
+    return f"The search tried {tried} {conditions(found.gauntlet)}, with seed {found.gauntlet.seed}."
+
+
+def _confirmed(found: Found) -> str:
+    gain = found.gain
+    if gain is None:
+        return "It was stopped before the best so far could be confirmed on fresh dice, so that may only be lucky."
+    games = f"On fresh dice, over {plural(found.confirmation.games, 'game')} each with {found.bot} playing the turns,"
+    more = gain.gap.value >= 0
+    size = f"{points(gain.gap if more else gain.gap.negated())} tournament points a game {'more' if more else 'less'}"
+    judgement = "the difference is real" if gain.real else "that could be luck"
+    advice = "" if more and gain.real else " A longer search may do better."
+    return f"{games} its best scored {size} than {found.bot}'s own set-up: {judgement}.{advice}"
+
+
+def _about_stack(found: Found, hex: Hex, here: list[o.Place]) -> str:
+    rules, side = found.gauntlet.rules, found.gauntlet.side
+    ships = [ship for order in here for ship in order.ships or () if ship.ships]
+    if not ships:
+        return f"{label(hex)}: no ships."
+    table = empty_table(rules)
+    own = [label(target.hex) for target in targets(table, side) if distance(hex, target.hex) <= 1]
+    enemy = [t.points for t in targets(table, side.enemy) if distance(hex, t.hex) <= rules.figures.movement.speed]
+    about = f"{label(hex)}: {plural(sum(map(SHIPS, ships)), 'ship')}, {sum(map(FACTORS, ships))} factors."
+    about += f" On or next to our {', '.join(own)}." * bool(own)
+    return about + f" Enemy targets within one move: {len(enemy)}, worth {sum(enemy)} points." * bool(enemy)
+
+
+def _about_reserve(found: Found, hex: Hex) -> str:
+    rules, side = found.gauntlet.rules, found.gauntlet.side
+    table = empty_table(rules)
+    reach, own = reserves.in_range(table, side, hex) | rules.board.bit[hex], targets(table, side)
+    covered = sum(bool(rules.board.bit[target.hex] & reach) for target in own)
+    return f"This reserve is in range of {covered} of our {len(own)} targets."
+
+
+def _comment(words: str, indent: str = "") -> list[str]:
+    """Line breaks in a name become spaces, so nothing can leave the comment."""
+    words = "".join(char if char.isprintable() else " " for char in words)
+    return [f"{indent}# {line}" for line in textwrap.wrap(words, 110, break_on_hyphens=False)]
