@@ -6,6 +6,8 @@ reaction and reserves allow it. The same ships count again at every other target
 
 from collections import Counter as Multiset
 from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from attrs import frozen
@@ -18,6 +20,9 @@ from fande.rules import economy, production, victory
 from fande.rules.movement import operational, paths, pinning, reaction, reserves
 from fande.rules.movement.reaction import Sighting
 from fande.rules.orders import Path, React, Scramble
+
+#: No reaction to an earlier step than these last few can bring a ship next to the target.
+_TELLING_STEPS = 3
 
 
 class Attack(NamedTuple):
@@ -135,52 +140,58 @@ def _attack(table: Position, side: Side, hex: Hex, target: Hex, ships: Stack, fl
 
 
 def _approaches(table: Position, side: Side, target: Hex, attacks: tuple[Attack, ...]) -> set[Path]:
-    """The last hexes of every way in that the attacker might take without running into the defender."""
+    """The last steps of every way in that the attacker might take without running into the defender."""
     import networkx as nx  # slow to import
 
     board, empire = table.rules.board, table.rules.empires[side]
-    clear = board.graph.subgraph(board.hexes(empire.zone & ~table.held(side.enemy) & ~board.bit[target]))
-    found = {attack.path[-3:] for attack in attacks if attack.path[1:]}
+    clear = board.graph.subgraph(board.hexes(empire.zone & ~table.held(side.enemy) & ~board.bit[target])).copy()
+    starts, steps_left = set[Hex](), dict[Hex, int]()
     for attack in attacks:
-        starts = board.hexes(empire.fleets[attack.fleet].zone) if attack.fleet else attack.path[:1]
-        starts = [hex for hex in starts if hex in clear]
-        found.update((hex, target) for hex in starts if distance(hex, target) == 1)
-        for _, ring in zip(
-            range(operational.speed(table, attack.ships) - 1), nx.bfs_layers(clear, starts), strict=False
+        hexes = board.hexes(empire.fleets[attack.fleet].zone) if attack.fleet else attack.path[:1]
+        starts.update(sources := [hex for hex in hexes if hex in clear])
+        for left, ring in zip(
+            range(operational.speed(table, attack.ships), 0, -1), nx.bfs_layers(clear, sources), strict=False
         ):
-            found.update((hex, door, target) for hex in ring for door in clear[hex] if distance(door, target) == 1)
+            steps_left |= {hex: left for hex in ring if left > steps_left.get(hex, 0)}
+    found = {attack.path[-1 - _TELLING_STEPS :] for attack in attacks if attack.path[1:]}
+    ways: list[Path] = [(target,)]
+    for steps in range(1, _TELLING_STEPS + 1):
+        longer = ((hex, *way) for way in ways for hex in board.graph[way[0]] if hex not in way)
+        ways = [way for way in longer if steps_left.get(way[0], 0) >= steps]
+        found.update(way for way in ways if way[0] in starts or steps == _TELLING_STEPS)
     return found
 
 
 def _reactions(table: Position, side: Side, target: Hex, attacks: tuple[Attack, ...]) -> tuple[Help, ...]:
-    ways = [set(_reacting(table, side, way)) for way in _approaches(table, side.enemy, target, attacks)]
+    reacting = cache(lambda step, last: set(_reacting(table, side, step, last)))
+    ways = []
+    for way in _approaches(table, side.enemy, target, attacks):
+        steps = [Sighting(*step) for step in pairwise(way)]
+        ways.append(set[Help]().union(*(reacting(step, steps[-1]) for step in steps)))
     # Which ships of a hex may react can depend on the way, so each hex is given at its strongest.
     ranked = sorted(set[Help]().union(*ways), key=lambda help: (factors(help.ships), [s.rank for s in help.ships]))
     best = {(help.hex, help.fighters): help for help in ranked}
     return tuple(help._replace(certain=all(help in way for way in ways)) for _, help in sorted(best.items()))
 
 
-def _reacting(table: Position, side: Side, way: Path) -> Iterator[Help]:
-    """Who can be in the last hex of a stack's way when it gets there, at once or by shadowing it first."""
-    target, last = way[-1], Sighting(*way[-2:])
-    for order in reaction.choices(table, side, last, only_into=True):
-        yield _help(order)
-    if len(way) < 3:
-        return
-    before = Sighting(way[0], way[1])
-    for order in reaction.choices(table, side, before):
-        if isinstance(order, React) and order.path[0] != target and _follows(table, side, order, before, last):
+def _reacting(table: Position, side: Side, step: Sighting, last: Sighting) -> Iterator[Help]:
+    """Who can react to one step of a stack, and so be in the hex of its last step when it gets there."""
+    for order in reaction.choices(table, side, step):
+        start, to = order.path
+        if start == last.hex or distance(to, last.hex) > 1:
+            continue
+        if to == last.hex or (isinstance(order, React) and step != last and _follows(table, side, order, step, last)):
             yield _help(order)
 
 
 def _follows(table: Position, side: Side, order: React, before: Sighting, last: Sighting) -> bool:
-    """Whether ships that react to one step are in the hex of the next, or may react again into it."""
+    """Whether ships that react to one step may react again, into the hex of a later one."""
     shadows, to = table.copy(), order.path[1]
     shadows.put_ships(side, to, ())
     reaction.react(shadows, side, order, before)
     reaction.update_shadows(shadows, side, stack_stopped=False)
     onward = reaction.choices(shadows, side, last, only_into=True)
-    return to == last.hex or any(isinstance(step, React) and step.path[0] == to for step in onward)
+    return any(isinstance(step, React) and step.path[0] == to for step in onward)
 
 
 def _help(order: React | Scramble) -> Help:

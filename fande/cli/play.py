@@ -124,7 +124,7 @@ def _explained(error: Exception) -> str:
 def _kept(sitting: Sitting) -> str:
     record = sitting.recording.record
     path = sitting.saved.rescue(record)
-    return f"The game so far is in {path}. To go on: {command_to_resume(record, path)}"
+    return f"The game so far is in {path}. To go on:\n  {command_to_resume(record, path)}"
 
 
 def _conclude(sitting: Sitting, verbose: int, as_json: bool) -> None:

@@ -39,7 +39,7 @@ def threat_lines(threats: Sequence[Threat], detail: bool = False) -> Iterator[st
     """A row for each target and, with `detail`, every stack under it."""
     for side in SIDES:
         if own := [threat for threat in threats if threat.owner is side]:
-            yield f"{side} targets, in attack factors; each row is the most that can get to that one hex"
+            yield f"{side} targets: the most attack factors that can get to each, taken alone"
             yield _row("Hex", "Target", "Points", "Attack", "There", "React", "Reserve", "Defence", "Odds")
             for threat in own:
                 yield _summary(threat)

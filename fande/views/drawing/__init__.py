@@ -72,8 +72,9 @@ def layers(
     selected: Iterable[Hex] = (),
 ) -> tuple[list[str], list[str]]:
     """The elements that go in the `.marks` and `.pieces` groups of an `empty_board`."""
-    battles = position.rules.board.hexes(position.contested()) if battles is None else battles
-    under = [*map(marks.arrow, arrows), *map(marks.selection, selected), *map(marks.battle, battles)]
+    battles = position.rules.board.hexes(position.contested()) if battles is None else list(battles)
+    rings = [marks.selection(hex, hex in battles) for hex in selected]
+    under = [*map(marks.arrow, arrows), *rings, *map(marks.battle, battles)]
     return list(dict.fromkeys(filter(None, under))), list(filter(None, pieces(position, crop)))
 
 

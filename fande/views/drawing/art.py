@@ -9,19 +9,19 @@ from markupsafe import escape
 
 from fande.model.sides import FEDERATION, Side
 
-INK, PAPER, GRID = "#1c2330", "#ffffff", "#c5cad3"
+INK, PAPER, GRID = "#1c2330", "#ffffff", "#bcc2cc"
 FILL = ("#1d4f9c", "#f5a53a")  #: counters and bases, by side
 ON_FILL = (PAPER, INK)
 LINE = ("#123568", "#9a4a00")
 FRONT = ("#dfeafa", "#fcebd3")  #: territory that the enemy may enter
 REAR = ("#f3f7fd", "#fefaf3")
-NEUTRAL = "#e2e3e6"
+NEUTRAL = "#d3d5da"
 ALARM = "#b3122f"
 LEGAL = "#00795c"
 HEAT_EDGE = "#6b3a9e"
 FONT = "'Helvetica Neue',Arial,'Liberation Sans',sans-serif"
 
-_STARBASE = "M0-15 4-9 11-11 9-4 15 0 9 4 11 11 4 9 0 15-4 9-11 11-9 4-15 0-9-4-11-11-4-9z"
+_STARBASE = "M0-13 3-8 9-9 8-3 13 0 8 3 9 9 3 8 0 13-3 8-9 9-8 3-13 0-8-3-9-9-3-8z"
 _BATTLE_STATION = "M0-12 13 10H-13z"
 _MOBILE_BASE = "M0-10 10 0 0 10-10 0z"
 _BURST = "M0-12 3-5 10-8 6-1 12 3 5 4 6 11 0 6-6 11-5 4-12 3-6-1-10-8-3-5z"
@@ -62,7 +62,7 @@ def base(side: Side, traits: frozenset[str], crippled: bool = False) -> str:
 
 
 def capital(side: Side) -> str:
-    return f'<circle r="17" fill="none" stroke="{LINE[side]}" stroke-width="1.5"/>'
+    return f'<circle r="15.5" fill="none" stroke="{LINE[side]}" stroke-width="1.5"/>'
 
 
 def wreck(side: Side) -> str:

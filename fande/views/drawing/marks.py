@@ -84,8 +84,9 @@ def highlights(hexes: Iterable[Hex]) -> str:
     return f'<g fill="#2fd0a0" fill-opacity=".28" stroke="{art.LEGAL}" stroke-width="2">{paths}</g>' * bool(paths)
 
 
-def selection(hex: Hex) -> str:
-    return f'<path class="selected" d="{hexagon(hex)}" fill="none" stroke="{art.INK}" stroke-width="5"/>'
+def selection(hex: Hex, in_battle: bool) -> str:
+    ring = hexagon(hex, 1.1 if in_battle else 1)  # outside the battle's own
+    return f'<path class="selected" d="{ring}" fill="none" stroke="{art.INK}" stroke-width="5"/>'
 
 
 def shade(value: float) -> str:
