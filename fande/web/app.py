@@ -13,7 +13,7 @@ from fande.model.ruleset import Rules
 from fande.views.pages import STYLESHEET
 from fande.web.folder import Folder, Missing
 from fande.web.guards import LARGEST_REQUEST, Guard
-from fande.web.pages import games, lab, odds, seat
+from fande.web.pages import desk, games, lab, odds, seat
 from fande.web.visit import Visit, route
 
 
@@ -25,6 +25,7 @@ def make_app(folder: Path, rules: Rules, *, key: str = "", names: Collection[str
             *seat.ROUTES,
             *odds.ROUTES,
             *lab.ROUTES,
+            *desk.ROUTES,
             route("/static/fande.css", lambda _: FileResponse(STYLESHEET), guests=True),
             Mount("/static", StaticFiles(packages=[("fande.web", "static")])),
             route("/{anything:path}", _nowhere, guests=True),

@@ -14,7 +14,7 @@ from fande.model.position import Position
 from fande.rules import orders as o
 from fande.rules.victory import Result
 from fande.views import drawing
-from fande.views.drawing.geometry import centre
+from fande.views.drawing.geometry import Point, centre
 from fande.web.forms import board, form_for
 from fande.web.forms.parts import BLANK, Button, Draft, Form, Rank
 from fande.web.forms.wording import words
@@ -30,7 +30,7 @@ class Proposal(NamedTuple):
     parts: list[Button]  #: of a batch; each can be given by itself
     unfinished: o.Batch | None  #: the batch, leaving the phase open
     why: str
-    lines: list[str]  #: where its orders lead on the map, as SVG points
+    lines: list[list[Point]]  #: where its orders lead on the map
 
 
 @frozen
@@ -120,8 +120,9 @@ def _proposal(decision: Decision, order: o.Order, why: str) -> Proposal:
     orders = [part for part in order.orders if part != o.DONE] if isinstance(order, o.Batch) else []
     parts = [Button(words(part), part) for part in orders]
     idle = "Do not react." if decision.name == "reaction" else "Do nothing more in this phase."
-    summary = "" if parts else idle if isinstance(order, o.Batch | o.Done) else words(order)
+    summary = "; ".join(part.label for part in parts) or (idle if isinstance(order, o.Batch | o.Done) else words(order))
     paths = [path for part in orders or [order] if (path := getattr(part, "path", ()))]
-    lines = [" ".join("{},{}".format(*centre(hex)) for hex in path) for path in paths]
+    paths += [(hex, hex) for part in orders or [order] if (hex := getattr(part, "hex", None))]
+    lines = [[centre(hex) for hex in path] for path in paths]
     unfinished = o.Batch(tuple(orders)) if orders else None
     return Proposal(Button("Accept proposal", order), summary, parts, unfinished, why, lines)

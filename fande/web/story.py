@@ -6,18 +6,24 @@ from typing import NamedTuple
 
 from fande.formats.record import Record
 from fande.game import events as e
-from fande.model.ruleset import Rules
+from fande.model.board import label
+from fande.model.sides import SIDES, Side
 from fande.views.drawing import Arrow, arrows_of
-from fande.views.report import ORDERS, describe, narrate
+from fande.views.report import describe
+from fande.web.forms.wording import sentence, times
 from fande.web.table import Sides
+
+MOST_ENTRIES = 60  #: beside the map; the whole log is a click away
 
 _WAYPOINTS = re.compile(r"(?: -> \d{4})* -> ")
 _MOVING = ("movement", "reserve movement", "combat")
 
 
-class Line(NamedTuple):
-    text: str
-    kind: str  #: "heading", "battle", "failed", "detail" or "order"
+class Entry(NamedTuple):
+    kind: str  #: "heading", "order", "battle" or "failed"
+    side: Side | None
+    head: str
+    rest: tuple[str, ...] = ()
     fresh: bool = False  #: since this seat last answered
 
 
@@ -29,27 +35,50 @@ class Volley(NamedTuple):
     then: list[str]
 
 
-def lines(rules: Rules, told: Iterable[e.Event], detail: int) -> list[Line]:
-    return [Line(text.strip(), _kind(text)) for text in narrate(rules, told, detail) if text]
+def _entry(event: e.Event) -> Entry | None:
+    match event:
+        case e.Opened():
+            return Entry("heading", None, f"Set-up, {event.side} first")
+        case e.TurnBegan():
+            return Entry("heading", None, f"Turn {event.turn}, {event.side}")
+        case e.Ordered() | e.Arrived() | e.Pinned():
+            head, _, rest = times(_WAYPOINTS.sub(" → ", describe(event))).partition(": ")
+            return Entry("order", event.side, sentence(head), (rest,) * bool(rest))
+        case e.FellBack() if event.to is not None:
+            verb = "Withdraw" if event.withdrawal else "Retreat"
+            return Entry("order", event.side, f"{verb} to {label(event.to)}", (times(event.ships),))
+        case e.Failed():
+            return Entry("failed", event.side, f"Failed: {event.order}", (event.reason,))
+        case e.Devastated():
+            return Entry("battle", None, sentence(describe(event)))
+        case e.BattleEnded():
+            holder = "nobody" if event.side is None else f"the {event.side} side"
+            losses = tuple(f"{side}: {_losses(event, side)}" for side in SIDES)
+            return Entry("battle", event.side, f"Battle of {label(event.hex)}: {holder} holds it", losses)
+    return None
 
 
-def _kind(text: str) -> str:
-    kinds = {"heading": r"\S", "detail": r" {4}", "battle": r"  (\d{4}:|Battle)", "failed": r"  \w+ order FAILED"}
-    return next((kind for kind, start in kinds.items() if re.match(start, text)), "order")
+def _losses(end: e.BattleEnded, side: Side) -> str:
+    fates = {"crippled": end.crippled[side], "destroyed": end.destroyed[side]}
+    return "; ".join(f"{times(ships)} {fate}" for fate, ships in fates.items() if ships) or "no losses"
+
+
+def _entries(told: Iterable[e.Event]) -> list[Entry]:
+    return list(filter(None, map(_entry, told)))
 
 
 class Story:
     def __init__(self, record: Record, sides: Sides) -> None:
-        self.rules = record.rules
-        self.old: list[e.Event] = []
+        self.sides = sides
+        self.old: list[e.Event] = []  #: as far back as the last player turn
         self.new: list[e.Event] = []  #: from this seat's last click on
         told, turns = self.new, 0
         for step in reversed(record.steps):
             told[:0] = step.events
-            turns += sum(isinstance(event, e.TurnBegan) for event in step.events)
+            turns += any(isinstance(event, e.TurnBegan) for event in step.events)
             if step.side in sides and step.order and not step.extra:
                 told = self.old
-            if turns > 1 and told is self.old:
+            if turns > 1:
                 break
         self.events = self.old + self.new
 
@@ -57,23 +86,18 @@ class Story:
         starts = [index for index, event in enumerate(self.events) if isinstance(event, kind)]
         return self.events[starts[-1] :] if starts else []
 
-    def log(self) -> list[Line]:
-        start = next((i for i, event in enumerate(self.old) if isinstance(event, e.TurnBegan | e.Opened)), 0)
-        seen = len(lines(self.rules, self.old[start:], ORDERS))
-        return [
-            Line(_WAYPOINTS.sub(" → ", line.text), line.kind, index >= seen)
-            for index, line in enumerate(lines(self.rules, self.events[start:], ORDERS))
-        ]
+    def log(self) -> list[Entry]:
+        return [*_entries(self.old), *(entry._replace(fresh=True) for entry in _entries(self.new))][-MOST_ENTRIES:]
+
+    def headlines(self) -> list[Entry]:
+        """This seat's orders that have just failed, and how the last battle came out if that is news."""
+        failures = [event for event in self.new if isinstance(event, e.Failed) and event.side in self.sides]
+        return _entries([*failures, *[event for event in self.new if isinstance(event, e.BattleEnded)][-1:]])
 
     def arrows(self, phase: str) -> list[Arrow]:
         """The moves that led to this turn's battles, and after them only those that are news."""
-        return arrows_of(self._since(e.TurnBegan) if phase in _MOVING else self.new)
-
-    def outcomes(self) -> list[e.BattleEnded]:
-        return [event for event in self.new if isinstance(event, e.BattleEnded)]
-
-    def failures(self, sides: Sides) -> list[e.Failed]:
-        return [event for event in self.new if isinstance(event, e.Failed) and event.side in sides]
+        turn = self._since(e.TurnBegan)
+        return arrows_of(turn if phase in _MOVING or len(turn) < len(self.new) else self.new)
 
     def volley(self) -> Volley | None:
         """The last round of the battle that is being fought."""
@@ -81,7 +105,6 @@ class Story:
         match self._since(e.RoundBegan):
             case [e.RoundBegan() as round, *rest] if len(rest) < len(battle):
                 shots = [event for event in rest if isinstance(event, e.Fired)]
-                return Volley(
-                    round, shots, [text for x in rest if not isinstance(x, e.Fired) and (text := describe(x))]
-                )
+                then = [describe(event) for event in rest if not isinstance(event, e.Fired)]
+                return Volley(round, shots, [times(text) for text in then if text])
         return None

@@ -110,9 +110,13 @@ def see(address: str) -> Response:
     return RedirectResponse(address, 303)
 
 
-def download(name: str, text: str) -> Response:
+def download(name: str, content: str | bytes) -> Response:
     safe = re.sub(r"[^A-Za-z0-9._-]", "_", name)
-    return Response(text, media_type="text/plain", headers={"Content-Disposition": f'attachment; filename="{safe}"'})
+    return Response(
+        content,
+        media_type="application/octet-stream",
+        headers={"Content-Disposition": f'attachment; filename="{safe}"'},
+    )
 
 
 def standalone(page: str) -> Response:

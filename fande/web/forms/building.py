@@ -24,8 +24,8 @@ def building(decision: Production, draft: Draft) -> Form:
     tabs = {name: [order for order in options if isinstance(order, kinds)] for name, (kinds, _) in TABS.items()}
     tab = draft.tab if draft.tab in tabs else next(iter(tabs))
     form = _spending(decision, tabs[tab], Draft(tab), TABS[tab][1])
-    buttons = [Button(name, draft=Draft(name), note=str(len(tabs[name])), on=name == tab) for name in tabs]
-    new = chips(production.new_ships(decision.position, decision.side), note=" ")
+    buttons = [Button(name, draft=Draft(name), on=name == tab) for name in tabs]
+    new = chips(production.new_ships(decision.position, decision.side))
     form.sections[:0] = [Section("New this turn", style="tray", chips=new, empty="None"), Section("", buttons, "tabs")]
     return form
 

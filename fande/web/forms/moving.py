@@ -32,7 +32,7 @@ def travel(decision: Travel, draft: Draft) -> Form:
         form.sections += [Section("Tugs and escorts", missions)] * bool(missions)
         return form
     _plot(form, decision, draft, draft.hex, sources[draft.hex])
-    form.sections.insert(0, Section(buttons=[Button("← Pick another stack")], style="links"))
+    form.back = Button("Another stack")
     return form
 
 
@@ -111,7 +111,7 @@ def reserve_movement(decision: moving.ReserveMovement, draft: Draft) -> Form:
     for start, ships in dict.fromkeys((order.path[0], order.ships or ()) for order in orders):
         own = [order for order in orders if (order.path[0], order.ships) == (start, ships)]
         rows = [Button(f"To {label(o.path[-1])}", o, note=_balance(decision, o.path[-1])) for o in own]
-        form.sections += [Section(f"The reserve in {label(start)}", style="tray", chips=chips(ships, note=" "))]
+        form.sections += [Section(f"The reserve in {label(start)}", style="tray", chips=chips(plain(ships)))]
         form.sections += [Section(buttons=rows)]
         form.marks[start] = Mark("source")
         form.marks |= {order.path[-1]: Mark("target") for order in own}

@@ -9,7 +9,7 @@ from fande.model.shiplists import write_ships
 from fande.model.stacks import plain, without
 from fande.rules import orders as o
 from fande.rules.movement import reserves
-from fande.web.forms.parts import Button, Draft, Form, Mark, Section, counted, picker, strength
+from fande.web.forms.parts import Button, Draft, Form, Mark, Section, picker, strength
 from fande.web.forms.wording import words
 
 RESERVES, TUGS = "Reserves", "Tugs"
@@ -17,8 +17,8 @@ RESERVES, TUGS = "Reserves", "Tugs"
 
 def set_up(decision: SetUp, draft: Draft) -> Form:
     unplaced = decision.unplaced()
-    tabs = {name: counted(len(counters), "counter") for name, counters in unplaced.items()}
-    tabs |= {RESERVES: f"{reserves.left_to_name(decision.position, decision.side)} to name", TUGS: "pods"}
+    tabs = {name: f"{len(counters)} left" for name, counters in unplaced.items()}
+    tabs |= {RESERVES: f"{reserves.left_to_name(decision.position, decision.side)} left", TUGS: "pods"}
     if draft.tab not in tabs:
         draft = Draft(next(iter(tabs)))
     if draft.tab in unplaced:
@@ -73,7 +73,8 @@ def naming(decision: SetUp | Naming, draft: Draft) -> Form:
         return form
     pool = reserves.eligible(position, side, draft.hex)
     picked = draft.picked(decision, pool)
-    form.marks[draft.hex] = Mark("chosen", Button("Pick another stack", draft=Draft(draft.tab)))
+    form.marks[draft.hex] = Mark("chosen", Button(label(draft.hex), draft=Draft(draft.tab)))
+    form.back = Button("Another stack", draft=Draft(draft.tab))
     form.sections = picker(draft, pool, picked, ("The reserve", f"In {label(draft.hex)}"), "Click ships to add them")
     form.offer(decision, Button("Name this reserve", o.Reserve(draft.hex, plain(picked)), Draft(draft.tab)))
     return form

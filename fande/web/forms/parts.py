@@ -113,9 +113,16 @@ class Form:
     marks: dict[Hex, Mark] = field(factory=dict)
     path: Path = ()  #: the move being drafted or watched
     confirm: Button | None = None
+    back: Button | None = None
     fault: str = ""  #: why there is nothing to confirm
     prospect: tuple[Position, Hex] | None = None  #: the battle that the drafted move would bring about
     ranks: dict[Side, Rank] = field(factory=dict)  #: those of the battle board that this form makes clickable
+
+    @property
+    def reach(self) -> set[Hex]:
+        """The lit hexes as one region, if there are any to go to."""
+        kinds = {mark.kind for mark in self.marks.values()}
+        return {hex for hex, mark in self.marks.items() if mark.kind != "source"} if "target" in kinds else set()
 
     def offer(self, decision: Decision, button: Button) -> None:
         """Have a button confirm the draft, or else give the referee's reason why it cannot."""
@@ -129,7 +136,6 @@ class Form:
 
 _STATUS_NOTES = {
     status.RESERVE: "reserve",
-    status.NEW: "new",
     status.CUT_OFF | status.UNSUPPLIED: "unsupplied",
     status.WORKING: "at work",
 }

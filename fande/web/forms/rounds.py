@@ -13,10 +13,11 @@ from fande.model.stacks import PLACES, plain, stack, take, without
 from fande.model.units import Counter
 from fande.rules import orders as o
 from fande.rules.combat import damage, forces, hits, losses
+from fande.rules.command import places_under
 from fande.rules.economy import amount
 from fande.web.forms import board
 from fande.web.forms.parts import Button, Draft, Form, Rank, Section, chips, counted
-from fande.web.forms.wording import sentence, words
+from fande.web.forms.wording import words
 
 FACES = range(1, 7)
 
@@ -27,10 +28,14 @@ def _to(label: str, order: o.Order, note: str = "", price: str = "", on: bool = 
 
 
 def force(decision: rounds.ForceChoice, draft: Draft) -> Form:
-    so_far = draft.so_far(decision, o.Force) or decision.default()
+    so_far = draft.so_far(decision, o.Force)
+    if so_far is None:
+        return force(decision, Draft(order=str(decision.default())))
     form = Form("Click ships on the board to move them into your force or out of it. The enemy picks in secret too.")
     form.offer(decision, Button("Fight with this force", so_far))
-    form.figures["places filled"] = str(sum(map(PLACES, so_far.ships)) + so_far.squadrons)
+    places = max(map(places_under, (*so_far.ships, *forces.stations(decision.own))), default=0)
+    places += decision.own.command_points + so_far.command_points
+    form.figures["places filled"] = f"{sum(map(PLACES, so_far.ships)) + so_far.squadrons} of {places}"
     if form.confirm:
         form.figures["attack factors"] = str(
             forces.muster(decision.rules, decision.own, so_far, decision.pursued)[1][0]
@@ -170,7 +175,7 @@ def taking_losses(decision: rounds.LossChoice, draft: Draft) -> Form:
         back = [_to("Take back the last", evolve(so_far, hits=so_far.hits[:-1]))] * bool(so_far.hits)
         form.sections.append(Section("So far", [*back, Button("Start again")], "links", empty=words(so_far)))
     if not losses.unresolved(decision.rules, line):
-        form.offer(decision, Button("Take these losses" if so_far != o.Losses() else sentence("carry it over"), so_far))
+        form.offer(decision, Button("Take these losses" if so_far != o.Losses() else "Carry it over", so_far))
     return form
 
 

@@ -1,5 +1,7 @@
 """Orders in plain words, for people who have not learnt the orders language."""
 
+import re
+
 from fande.model.board import label
 from fande.model.shiplists import write_ships
 from fande.rules import orders as o
@@ -9,12 +11,16 @@ def sentence(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def times(text: str) -> str:
+    return re.sub(r"(?<=\d)x(?=[A-Z])", "×", text)
+
+
 def words(order: o.Order) -> str:
-    return sentence(_in_port(order) or _under_way(order) or _in_battle(order) or str(order))
+    return sentence(times(_in_port(order) or _under_way(order) or _in_battle(order) or str(order)))
 
 
 def _listed(ships: o.Ships | None) -> str:
-    return "all" if ships is None else write_ships(ships).replace("x", "×")
+    return "all" if ships is None else write_ships(ships)
 
 
 def _in_port(order: o.Order) -> str:
@@ -79,11 +85,11 @@ def _in_battle(order: o.Order) -> str:
         case o.Approach(accepted):
             return "go out to meet them" if accepted else "wait at the defences"
         case o.Force():
-            return str(order).removeprefix("force: ").replace("x", "×")
+            return str(order).removeprefix("force: ")
         case o.Direct(hits, mauler):
-            return f"{o.write_hits(hits).replace('x', '×')}{' with the mauler' * mauler}" if hits else "direct nothing"
+            return f"{o.write_hits(hits)}{' with the mauler' * mauler}" if hits else "direct nothing"
         case o.Losses():
-            return str(order).replace("x", "×").replace("lose cripple", "cripple").replace("lose de", "de")
+            return str(order) if order.fighters or not order.hits else o.write_hits(order.hits)
         case o.Stay():
             return "stay and fight"
         case o.Pursue(ships):

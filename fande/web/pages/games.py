@@ -24,10 +24,10 @@ from fande.web.visit import Visit, route, see, standalone
 
 GAMES_A_PAGE = 8
 BOTS = {
-    "captain": "a sound opponent that answers at once",
-    "admiral": "the strongest; it thinks for a few seconds a turn",
-    "random": "makes any legal move",
-    "passive": "never attacks; for trying things out",
+    "captain": "sound, and quick",
+    "admiral": "the strongest",
+    "random": "any legal move",
+    "passive": "never attacks",
 }
 
 

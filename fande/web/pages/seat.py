@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import lru_cache, partial
 from urllib.parse import quote
 
 from markupsafe import Markup
@@ -17,10 +17,10 @@ from fande.players.admiral import hint
 from fande.players.lookup import following
 from fande.rules.economy import amount
 from fande.views import drawing
-from fande.views.drawing.geometry import hexagon
-from fande.views.report import ROUNDS
+from fande.views.drawing.geometry import hexagon, outline
+from fande.views.report import ROUNDS, narrate
 from fande.views.report_page import report_page
-from fande.web import setups, story
+from fande.web import setups
 from fande.web.folder import Missing
 from fande.web.forms.parts import BLANK, Draft
 from fande.web.pages.games import seat_address
@@ -69,6 +69,7 @@ def _show(
         terrain=_terrain(table.game.rules),
         odds=now.matchup and f"{hash(now.matchup):x}",
         hexagon=hexagon,
+        outline=partial(outline, crop=drawing.whole_map(table.game.rules)),
         amount=amount,
     )
 
@@ -150,13 +151,13 @@ def odds(visit: Visit) -> Response:
 
 @lru_cache(maxsize=64)
 def _quick_odds(matchup: Matchup) -> Odds:
-    return battle_odds(matchup, samples=2000, seconds=0.06)
+    return battle_odds(matchup, samples=2000, seconds=0.12)
 
 
 def log(visit: Visit) -> Response:
     with seated(visit) as (table, _):
         told = [event for step in table.record.steps for event in step.events]
-        return visit.page("log.html", lines=story.lines(table.game.rules, told, ROUNDS))
+        return visit.page("log.html", lines=narrate(table.game.rules, told, ROUNDS))
 
 
 def score(visit: Visit) -> Response:

@@ -39,3 +39,9 @@ addEventListener("click", ({ target }) => {
   else items[index] = `${Number(items[index].match(/^(\d+)x/)?.[1] ?? 1) + 1}x${name}`;
   list.value = items.join(", ");
 });
+
+// A pairing does not say who played which side.
+document.querySelector("[data-swap]")?.addEventListener("click", () => {
+  const [one, other] = document.querySelectorAll("[name$='.player']");
+  [one.value, other.value] = [other.value, one.value];
+});

@@ -3,6 +3,7 @@ import { Viewport } from "./viewport.js";
 
 const POLL = { now: 0, soon: 400, idle: 3000 }; // milliseconds
 const DOUBLE_CLICK = 400;
+const PAUSE = 200; // before asking for odds, in case another click is coming
 const KEYS = { a: "accept", u: "undo" };
 
 const find = (selector, within = document) => within.querySelector(selector);
@@ -86,7 +87,8 @@ function swap(page) {
 function settle() {
   for (const layer of [...find("#layers").children]) {
     const old = find(`g.${layer.classList[0]}`, map);
-    if (!old) find("g.marks", map).before(layer);
+    // Lit hexes go over the ground, and under its borders and numbers.
+    if (!old) find("g[pointer-events]", map).before(layer);
     else if (old.innerHTML !== layer.innerHTML) old.replaceChildren(...layer.children);
   }
   find("#layers").replaceChildren();
@@ -100,12 +102,15 @@ function settle() {
 
 // Odds take longer than a click may, so they follow it.
 async function loadOdds() {
-  const place = find("#odds"), { stamp, draft, odds } = state();
+  const place = find("#odds"), { draft, odds } = state();
   if (!place || place.dataset.of === odds) return;
   place.classList.add("old");
+  const click = clicks;
+  await new Promise((resolve) => setTimeout(resolve, PAUSE));
+  if (click !== clicks) return;
   const response = await post("odds", {}, draft).catch(() => null);
   const text = response?.ok && (await response.text());
-  if (!text || stamp !== state().stamp || odds !== state().odds) return;
+  if (!text || odds !== state().odds) return;
   place.innerHTML = text;
   place.dataset.of = odds;
   place.classList.remove("old");
