@@ -1,0 +1,153 @@
+"""The rulebook: every statement in our own words, with what it rests on and its figures under some rules."""
+
+import re
+import tomllib
+from collections.abc import Iterable, Mapping
+from decimal import Decimal
+from enum import StrEnum
+from functools import cache, reduce
+from operator import getitem
+from typing import Any
+
+from attrs import evolve, frozen
+
+from fande.model import overrides
+from fande.model.errors import Refused, nearest
+from fande.model.files import PACKAGE
+from fande.model.ruleset import Rules, standard_data
+from fande.rules.economy import amount
+
+
+class Standing(StrEnum):
+    SCENARIO = "scenario"
+    PUBLIC = "public source"
+    RECONSTRUCTED = "reconstructed"
+    RULING = "our ruling"
+
+
+_STANDINGS = {standing.name.lower(): standing for standing in Standing} | {"fine": Standing.RULING}
+_FIGURE = re.compile(r"\{([^}|]+)(?:\|([^}|]*)\|([^}]*))?\}")
+_BARE_KEY = re.compile(r"[A-Za-z0-9_-]+")
+
+
+@frozen
+class Figure:
+    key: str  #: as a file of house rules writes it
+    value: Any
+    standard: Any  #: None for what house rules add
+
+    @property
+    def changed(self) -> bool:
+        return bool(self.value != self.standard)
+
+
+@frozen
+class Statement:
+    id: str  #: the rule's number and a letter
+    standing: Standing
+    text: str
+    figures: tuple[Figure, ...]
+    posted: bool  #: on the rulings sheet
+
+    @property
+    def changed(self) -> bool:
+        return any(figure.changed for figure in self.figures)
+
+
+@frozen
+class Rule:
+    number: str
+    title: str
+    section: str
+    statements: tuple[Statement, ...]
+
+    @property
+    def ours(self) -> bool:
+        """Whether the number is fande's rather than the game's."""
+        return not self.number[0].isdigit()
+
+
+@cache
+def _source() -> dict[str, Any]:
+    return tomllib.loads((PACKAGE / "data" / "rulebook.toml").read_text("utf-8"))
+
+
+def _data(rules: Rules) -> Mapping[str, Any]:
+    return overrides.overlay(standard_data(), overrides.parse(rules.overrides))
+
+
+def rulebook(rules: Rules) -> list[Rule]:
+    data, book = _data(rules), []
+    for section, numbered in _source().items():
+        for number, rule in numbered.items():
+            lettered = [(letter, entry) for letter, entry in rule.items() if letter != "title"]
+            statements = [_statement(number + letter, *dict(entry).popitem(), data) for letter, entry in lettered]
+            book.append(Rule(number, rule["title"], section, tuple(statements)))
+    return book
+
+
+def _statement(id: str, standing: str, text: str, data: Mapping[str, Any]) -> Statement:
+    figures: dict[str, Figure] = {}
+
+    def show(match: re.Match[str]) -> str:
+        path = match[1].split(".")
+        value, standard = (reduce(getitem, path, source) for source in (data, standard_data()))
+        figures[match[1]] = Figure(_key(path), value, standard)
+        return _in_words(match[1], value) if match[2] is None else match[2] if value else match[3]
+
+    text = _FIGURE.sub(show, text)
+    return Statement(id, _STANDINGS[standing], text, tuple(figures.values()), standing == "ruling")
+
+
+def _key(path: Iterable[str]) -> str:
+    return ".".join(part if _BARE_KEY.fullmatch(part) else f'"{part}"' for part in path)
+
+
+def _in_words(key: str, value: Any) -> str:
+    if isinstance(value, list):
+        items = [f"{item:+}" if isinstance(item, int) and item else str(item) for item in value]
+        return ("; " if any("," in item for item in items) else ", ").join(items)
+    if key.endswith("share"):
+        return "half" if value == Decimal("0.5") else f"{amount(100 * value)}%"
+    return amount(value) if isinstance(value, Decimal) else str(value)
+
+
+def changes(rules: Rules) -> list[Figure]:
+    """Everything that house rules alter, whether or not a statement shows it."""
+
+    def differences(path: tuple[str, ...], value: Any, standard: Any) -> list[Figure]:
+        if not isinstance(value, dict):
+            return [Figure(_key(path), value, standard)] * (value != standard)
+        return [found for key in value for found in differences((*path, key), value[key], (standard or {}).get(key))]
+
+    return differences((), _data(rules), standard_data())
+
+
+def narrowed(book: Iterable[Rule], wanted: Iterable[Statement]) -> list[Rule]:
+    """The rules that hold some statements, with only those."""
+    ids = {statement.id for statement in wanted}
+    rules = [evolve(rule, statements=tuple(s for s in rule.statements if s.id in ids)) for rule in book]
+    return [rule for rule in rules if rule.statements]
+
+
+def look_up(book: list[Rule], query: str) -> list[Statement]:
+    """The statements under a number, or failing that those that mention some words."""
+    word = query.strip("() ").casefold()
+    numbered = [
+        statement
+        for rule in book
+        for statement in rule.statements
+        if word in (statement.id.casefold(), rule.number.casefold(), rule.number.partition(".")[0])
+    ]
+    whole = re.compile(rf"(?<![\w.]){re.escape(word)}(?![0-9])")
+    found = numbered or [
+        statement
+        for rule in book
+        for statement in rule.statements
+        if whole.search(" ".join([rule.section, rule.title, statement.text]).casefold())
+        or any(word in (figure.key.casefold(), figure.key.rpartition(".")[2]) for figure in statement.figures)
+    ]
+    if not found or not word:
+        names = [name for rule in book for name in (rule.number, rule.title)]
+        raise Refused(f"no rule is numbered {query[:40]!r} or mentions it", nearest(word, names))
+    return found

@@ -1,0 +1,169 @@
+"""The rulebook as text, JSON, the manual's page and a sheet to post."""
+
+import textwrap
+from collections import Counter as Tally
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
+from itertools import groupby
+from typing import Any
+
+from fande.formats.rulebook import Figure, Rule, Standing, Statement, changes, narrowed, rulebook
+from fande.model.ruleset import Rules
+from fande.rules.economy import amount
+
+MEANINGS = {
+    Standing.SCENARIO: "stated by the scenario, which wins over everything else",
+    Standing.PUBLIC: "from the publisher's unit tables and answers, or players' accounts, for the 2000 and 2010 editions",
+    Standing.RECONSTRUCTED: "recalled by a language model, and not checked against any rulebook",
+    Standing.RULING: "our choice where the sources are silent or ambiguous",
+}
+CAUTION = "The scenario relies on the 1993 rulebook, which we do not have, so each statement says what it rests on."
+NUMBERING = "A rule number that begins with a letter is ours, and so is the letter that ends each statement's."
+_TAG = max(map(len, Standing))
+
+
+def _sections(book: Iterable[Rule]) -> list[tuple[str, list[Rule]]]:
+    return [(section, list(rules)) for section, rules in groupby(book, key=lambda rule: rule.section)]
+
+
+def _statements(book: Iterable[Rule]) -> list[Statement]:
+    return [statement for rule in book for statement in rule.statements]
+
+
+def _toml(value: Any) -> str:
+    if isinstance(value, list):
+        return f"[{', '.join(map(_toml, value))}]"
+    if isinstance(value, str):
+        return f'"{value}"'
+    return amount(value) if isinstance(value, Decimal) else str(value).lower()
+
+
+def setting(figure: Figure) -> str:
+    """A figure as a line of house rules."""
+    was = "new" if figure.standard is None else f"standard: {_toml(figure.standard)}"
+    return f"{figure.key} = {_toml(figure.value)}" + f"  # {was}" * figure.changed
+
+
+def _heading(rule: Rule) -> str:
+    return f"{rule.number} {rule.title}" + " (our number)" * rule.ours
+
+
+def rule_lines(book: list[Rule], width: int, keys: bool) -> Iterator[str]:
+    """Each statement with its standing. `keys` adds the line of house rules for each of its figures."""
+    for section, rules in _sections(book):
+        yield from (section.upper(), "")
+        for rule in rules:
+            yield _heading(rule)
+            for statement in rule.statements:
+                yield from _statement_lines(statement, width, keys)
+            yield ""
+
+
+def _statement_lines(statement: Statement, width: int, keys: bool) -> Iterator[str]:
+    head = f"  {statement.id:<9}{statement.standing:<{_TAG}}  "
+    if width < 3 * len(head):  # too narrow for columns
+        yield head.rstrip()
+        head = "    "
+    indent = " " * len(head)
+    yield from textwrap.wrap(
+        statement.text, width, initial_indent=head, subsequent_indent=indent, break_on_hyphens=False
+    )
+    yield from (f"{indent}  {setting(figure)}" for figure in statement.figures if keys or figure.changed)
+
+
+def key_lines(rules: Rules, width: int) -> Iterator[str]:
+    """What the standings mean, and any house rules."""
+    counts = Tally(statement.standing for statement in _statements(rulebook(rules)))
+    yield from textwrap.wrap(f"{CAUTION} {NUMBERING}", width)
+    for standing, meaning in MEANINGS.items():
+        head = f"  {standing:<{_TAG}} {counts[standing]:>4}  "
+        yield from textwrap.wrap(
+            meaning, width, initial_indent=head, subsequent_indent=" " * min(len(head), width // 3)
+        )
+    yield from _house_lines(rules)
+
+
+def _house_lines(rules: Rules) -> list[str]:
+    changed = [f"  {setting(figure)}" for figure in changes(rules)]
+    return ["", "HOUSE RULES", *changed] if changed else []
+
+
+def _posted(rules: Rules) -> list[tuple[str, list[Statement]]]:
+    book = rulebook(rules)
+    posted = narrowed(book, [statement for statement in _statements(book) if statement.posted])
+    return [(section, _statements(some)) for section, some in _sections(posted)]
+
+
+_SHEET_NOTE = "These are fande's rulings, not the publisher's. `fande rules` has the finer points and every other rule."
+
+
+def sheet_lines(rules: Rules, width: int) -> Iterator[str]:
+    yield f"Rulings for {rules.name}"
+    yield from textwrap.wrap(_SHEET_NOTE, width)
+    for section, statements in _posted(rules):
+        text = " ".join(f"[{statement.id}] {statement.text}" for statement in statements)
+        yield from ("", *textwrap.wrap(f"{section.upper()}  {text}", width, break_on_hyphens=False))
+    yield from _house_lines(rules)
+
+
+def sheet_page(rules: Rules) -> str:
+    from fande.views.pages import render  # Jinja is slow to import
+
+    house = list(map(setting, changes(rules)))
+    note = _SHEET_NOTE.replace("`", "'")
+    return render("fande.views", "rulings.html", name=rules.name, sections=_posted(rules), house=house, note=note)
+
+
+def rulebook_json(book: list[Rule], rules: Rules) -> dict[str, Any]:
+    def statement_json(statement: Statement) -> dict[str, Any]:
+        return {
+            "id": statement.id,
+            "standing": statement.standing,
+            "text": statement.text,
+            "figures": {figure.key: _plain(figure.value) for figure in statement.figures},
+            "changed": statement.changed,
+        }
+
+    listed = [
+        {"number": rule.number, "our_number": rule.ours, "title": rule.title, "section": rule.section}
+        | {"statements": list(map(statement_json, rule.statements))}
+        for rule in book
+    ]
+    return {"rules": listed, "house_rules": {figure.key: _plain(figure.value) for figure in changes(rules)}}
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Decimal):
+        return int(value) if value == int(value) else float(value)
+    return value
+
+
+def manual_lines(book: list[Rule]) -> Iterator[str]:
+    """The manual's page, in Markdown."""
+    counts = Tally(statement.standing for statement in _statements(book))
+    yield from ("# Rules and rulings", "", "<!-- Made by `fande rules --markdown` from fande/data/rulebook.toml. -->")
+    yield from ("", CAUTION, NUMBERING, "", "| standing | meaning | statements |", "|---|---|--:|")
+    yield from (f"| {standing} | {meaning} | {counts[standing]} |" for standing, meaning in MEANINGS.items())
+    yield from _MANUAL_USE.splitlines()
+    for section, rules in _sections(book):
+        yield from ("", f"## {section}")
+        for rule in rules:
+            yield from ("", f"### {_heading(rule)}", "")
+            for statement in rule.statements:
+                yield f"- **{statement.id}** *{statement.standing}.* {statement.text}"
+
+
+_MANUAL_USE = """
+A refusal cites a rule's number. `fande rules NUMBER` shows that rule with the key of each figure in it, which
+[house rules](house-rules.md) can change. Every statement is checked by a [rule case](rule-cases.md) or, for the
+judge's desk, by a test.
+
+```console
+$ fande rules 302.5
+$ fande rules mauler
+$ fande rules --standing reconstructed
+$ fande rules --sheet
+$ fande rules --html rulings.html
+```
+
+The last two give the rulings sheet, with any house rules: as text, and as one page to print and post."""
