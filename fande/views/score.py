@@ -9,8 +9,10 @@ from fande.model.sides import SIDES, Side
 from fande.rules.victory import Result, Tally
 
 
-def result_json(result: Result, game: str = "", players: Sequence[str] = ("", "")) -> dict[str, Any]:
-    winner = result.winner
+def result_json(
+    result: Result, game: str = "", players: Sequence[str] = ("", ""), conceded: Side | None = None
+) -> dict[str, Any]:
+    winner = result.winner if conceded is None else conceded.enemy
     lines = {side.key: _line(result, side, players[side]) for side in SIDES}
     return {"game": game, "winner": None if winner is None else winner.key, **lines}
 
@@ -22,6 +24,7 @@ def _line(result: Result, side: Side, player: str) -> dict[str, Any]:
         "objective_points": tally.objective_points,
         "combat_factors": tally.combat_factors,
         "penalty": tally.penalty,
+        "margin": tally.margin,
         "score": tally.score,
         "tournament_score": result.tournament_score(side),
         "forces": [[counter.text for counter in force.counters] for force in tally.forces],
@@ -33,20 +36,25 @@ def _line(result: Result, side: Side, player: str) -> dict[str, Any]:
     }
 
 
-def result_lines(result: Result, players: Sequence[str] = ("", "")) -> Iterator[str]:
-    """Each side's forces, points and penalty, then the verdict."""
+def result_lines(
+    result: Result, players: Sequence[str] = ("", ""), conceded: Side | None = None, fleets: bool = False
+) -> Iterator[str]:
+    """Each side's forces, points and penalty, then the verdict. `fleets` adds the ships that they came from."""
     for side in SIDES:
         tally = result.tallies[side]
         yield f"{side}{f' ({players[side]})' * bool(players[side])}"
+        if fleets and tally.fleet:
+            yield f"  {sum(counter.ships for counter in tally.fleet)} ships: {write_ships(tally.fleet)}"
+        width = max((len(force.flagship.text) for force in tally.forces), default=0)
         for force in tally.forces:
-            head = f"{force.flagship.kind.name:<4} {force.places:>2}/{force.most_places} places {force.factors:>4}"
-            yield f"  {head}  {write_ships(force.counters)}"
+            places = f"{force.places:>2}/{force.most_places} places"
+            yield f"  {force.flagship.text:<{width}}  {places} {force.factors:>4}  {write_ships(force.counters)}"
         yield f"  {_count(result, tally)}"
         yield from (f"  {line}" for line in _objectives(tally))
         less = f"{tally.objective_points} - {tally.penalty} = " * bool(tally.penalty)
         yield f"  Score {less}{tally.score}, tournament score {result.tournament_score(side)}"
         yield ""
-    yield verdict(result, players)
+    yield verdict(result, players, conceded)
 
 
 def _count(result: Result, tally: Tally) -> str:
@@ -63,9 +71,11 @@ def _objectives(tally: Tally) -> Iterator[str]:
         yield f"{what}: {len(alike)} x {alike[0].points} = {len(alike) * alike[0].points}{f'  ({hexes})' * bool(hexes)}"
 
 
-def verdict(result: Result, players: Sequence[str] = ("", "")) -> str:
-    winner, scores = result.winner, [tally.score for tally in result.tallies]
+def verdict(result: Result, players: Sequence[str] = ("", ""), conceded: Side | None = None) -> str:
+    winner = result.winner if conceded is None else conceded.enemy
+    scores = [tally.score for tally in result.tallies]
     if winner is None:
         return f"Draw, {scores[0]} : {scores[1]}"
     name = f" ({players[winner]})" * bool(players[winner])
-    return f"{winner}{name} wins, {scores[winner]} : {scores[winner.enemy]}"
+    how = " by concession" * (conceded is not None)
+    return f"{winner}{name} wins{how}, {scores[winner]} : {scores[winner.enemy]}"

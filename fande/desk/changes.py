@@ -1,0 +1,208 @@
+"""What each logged change does to an event.
+
+The same functions check a change when it is made and when the log is read again. So undoing is reading the
+log without that change, and is refused just when some later change no longer makes sense.
+"""
+
+from collections.abc import Callable, Sequence
+
+from fande.desk.event import Event, Outcome, Round, Table
+from fande.desk.journal import Change
+from fande.formats.players import MOST_PLAYERS, name_key
+from fande.model.errors import Refused
+from fande.model.ruleset import load_rules
+
+
+def undone(changes: Sequence[Change]) -> dict[int, int]:
+    """The number of each change that is undone, with that of the undo. An undo may be undone in its turn."""
+    found: dict[int, int] = {}
+    for change in reversed(changes):
+        if change["did"] == "undo" and change["change"] not in found:
+            found[change["undoes"]] = change["change"]
+    return found
+
+
+def rebuild(changes: Sequence[Change]) -> Event:
+    first, skipped = changes[0], undone(changes)
+    event = Event(first["name"], load_rules(first["house_rules"]), first["seed"], first["rounds"], tuple(first["cuts"]))
+    event.names = {name_key(name): name for name in first["players"]}
+    event.waiting = set(first["players"])
+    for change in changes[1:]:
+        if change["change"] not in skipped and change["did"] != "undo":
+            try:
+                apply(event, change)
+            except Refused as error:
+                reason = f"change {change['change']} ({change['said'][0]}) could not stand: {error.reason}"
+                raise Refused(reason, "undo that one first, or use correct") from None
+    return event
+
+
+def apply(event: Event, change: Change) -> None:
+    _DEEDS[change["did"]](event, change)
+
+
+def check_pairable(event: Event) -> None:
+    if event.rounds and (tables := event.latest.open_tables):
+        listed = ", ".join(f"{table.number} ({' v '.join(table.players)})" for table in tables[:8])
+        more = f" and {len(tables) - 8} more" * (len(tables) > 8)
+        reason = f"round {event.latest.number} has no result for table{'s' * (len(tables) > 1)} {listed}{more}"
+        raise Refused(reason, "add each sheet, or record a forfeit")
+    if len(event.rounds) >= event.planned:
+        raise Refused(f"round {event.planned} was the last", "see the standings, or add one with: set --rounds")
+
+
+def unpaired(event: Event) -> Event:
+    """The event without its latest round, which must not have a result yet."""
+    if len(event.latest.open_tables) < len(event.latest.tables):
+        reason = f"round {event.latest.number} has results already, so it cannot be paired again"
+        raise Refused(reason, "swap players at the tables that are still open")
+    return event.before(event.latest)
+
+
+def _pair(event: Event, change: Change) -> None:
+    if change["again"]:
+        earlier = unpaired(event)
+        event.rounds, event.waiting = earlier.rounds, earlier.waiting
+    check_pairable(event)
+    if change["round"] != len(event.rounds) + 1:
+        raise Refused(f"the next round is {len(event.rounds) + 1}, not {change['round']}")
+    round = Round(change["round"], event.waiting - event.dropped, list(change["notes"]), change["cut"], change["bye"])
+    for one, other in change["tables"]:
+        round.seat(one, other)
+        _check_rematch(event, one, other, change["rematch"])
+    for name in round.players:
+        _check_present(event, name)
+    event.rounds.append(round)
+    event.waiting = set()
+
+
+def _check_present(event: Event, name: str) -> None:
+    if event.names.get(name_key(name)) != name:
+        raise Refused(f"{name} is not entered")
+    if name in event.dropped:
+        raise Refused(f"{name} has dropped", "enter him again first")
+
+
+def _check_rematch(event: Event, one: str, other: str, allowed: bool) -> None:
+    if not allowed and (met := event.meetings(one, other)):
+        raise Refused(f"{one} and {other} met in round {met[0].round}", "--rematch overrides that, and is logged")
+
+
+def _latest(event: Event, change: Change) -> Round:
+    if event.latest.number != change["round"]:
+        raise Refused(f"round {change['round']} is not the latest")
+    return event.latest
+
+
+def _results(event: Event, change: Change) -> None:
+    for result in change["results"]:
+        settle(event, result)
+
+
+def settle(event: Event, result: Change) -> None:
+    """Give one table its outcome, or with none take it away."""
+    one, other = result["players"]
+    table = event.round(result["round"]).seats.get(one)
+    if table is None or table.opponent(one) != other:
+        raise Refused(f"{one} and {other} are not paired in round {result['round']}")
+    if table.outcome and not result["replaces"]:
+        raise Refused(f"{table} has a result already ({table.outcome})", "change it with: fande event correct")
+    if result["replaces"] and not table.outcome:
+        raise Refused(f"{table} has no result")
+    if result["outcome"]:
+        table.outcome = Outcome(**result["outcome"])
+        table.handed_in.add(table.outcome.digest)
+    elif table.round < event.latest.number:
+        raise Refused(f"round {table.round + 1} was paired on that result", "replace it instead of clearing it")
+    else:
+        table.outcome, table.handed_in = None, set()
+
+
+def _drop(event: Event, change: Change) -> None:
+    name = change["player"]
+    if name in event.dropped:
+        raise Refused(f"{name} has dropped already")
+    _check_present(event, name)
+    event.dropped.add(name)
+    event.waiting.discard(name)
+
+
+def _enter(event: Event, change: Change) -> None:
+    """Let in a new player, or one who dropped or was cut: to the round named, or else to the next."""
+    name = event.names.setdefault(name_key(change["player"]), change["player"])
+    if name in event.remaining:
+        raise Refused(f"{name} is in the event already", "if this is someone else, add an initial")
+    if len(event.names) > MOST_PLAYERS:
+        raise Refused(f"an event may have {MOST_PLAYERS:,} players at most")
+    event.dropped.discard(name)
+    if event.rounds and name in event.latest:
+        return  # he dropped and thought better of it, and still has his place
+    if change["round"] is None:
+        if len(event.rounds) >= event.planned:
+            raise Refused("there is no round left for him to play in", "add one with: set --rounds")
+        event.waiting.add(name)
+        return
+    round = _latest(event, change)
+    round.admitted.add(name)
+    if round.bye and round.bye not in event.dropped:
+        if met := event.meetings(round.bye, name):
+            raise Refused(f"{round.bye} has the bye, and met {name} in round {met[0].round}", "use --next-round")
+        round.seat(round.bye, name)
+        round.bye = None
+    else:
+        round.bye = name
+    round.notes.append(f"{name} entered late.")
+
+
+def _swap(event: Event, change: Change) -> None:
+    """Two players change places. One of them may be outside the round, and then the other is left out."""
+    round, (one, other) = _latest(event, change), change["players"]
+    trade = {one: other, other: one}
+    tables = {name: round.seats[name] for name in trade if name in round.seats}
+    if one not in round and other not in round:
+        raise Refused(f"neither {one} nor {other} is in round {round.number}")
+    if one == other or (len(tables) == 2 and tables[one] is tables[other]):
+        raise Refused("that would change nothing", "name two players who are not at the same table")
+    for name, place in trade.items():
+        if place in tables:
+            _check_present(event, name)
+    for name, table in tables.items():
+        _check_open(table)
+        _check_rematch(event, trade[name], table.opponent(name), change["rematch"])
+        del round.seats[name]
+    for name, table in tables.items():
+        table.players = trade.get(table.players[0], table.players[0]), trade.get(table.players[1], table.players[1])
+        round.seats[trade[name]] = table
+    if round.bye in trade:
+        round.bye = None if trade[round.bye] in event.dropped else trade[round.bye]
+    for name in trade:
+        if name in event.waiting and name in round:
+            event.waiting.remove(name)
+            round.admitted.add(name)
+        elif name in round.admitted and name not in round and name not in event.dropped:
+            event.waiting.add(name)  # he has yet to be given a game
+    round.notes.append(f"The judge swapped {one} and {other}.")
+
+
+def _check_open(table: Table) -> None:
+    if table.outcome:
+        raise Refused(f"{table} has a result already", "clear it first with: fande event correct --clear")
+
+
+def _set(event: Event, change: Change) -> None:
+    if change["rounds"] is not None:
+        if change["rounds"] < len(event.rounds):
+            raise Refused(f"round {len(event.rounds)} is paired already")
+        event.planned = change["rounds"]
+    if change["cuts"] is not None:
+        event.cuts = tuple(change["cuts"])
+
+
+_DEEDS: dict[str, Callable[[Event, Change], None]] = {
+    "pair": _pair,
+    "results": _results,
+    "drop": _drop,
+    "enter": _enter,
+    "swap": _swap,
+    "set": _set,
+}

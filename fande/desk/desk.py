@@ -1,0 +1,365 @@
+"""The judge's desk: everything that can be done to an event, each as one logged change."""
+
+from __future__ import annotations
+
+import secrets
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from attrs import define, evolve, field, frozen
+
+from fande.desk import changes, house_rules, results
+from fande.desk.event import Event, Outcome, Table
+from fande.desk.journal import Change, Journal, is_event, locked
+from fande.desk.pairing import Pairing, propose
+from fande.desk.scoring import MOST_ROUNDS, Refusal, Scored, Scorer, Scores
+from fande.formats.players import MOST_PLAYERS, clean_name, name_key
+from fande.formats.sheet import tidy
+from fande.model.errors import Refused
+from fande.model.files import write_file
+from fande.model.ruleset import Rules, load_rules
+
+if TYPE_CHECKING:
+    from fande.formats.record import Record
+    from fande.formats.recording import Recording
+
+LARGEST_SCORE = 10**6
+LONGEST_REASON = 500
+
+
+@define
+class Receipt:
+    """What was done. Once it is in hand, the change is on the disk."""
+
+    event: Event
+    change: int | None = None  #: its number in the log, or None if nothing changed
+    lines: list[str] = field(factory=list)
+    refused: list[Refusal] = field(factory=list)
+
+
+@frozen
+class Entry:
+    number: int
+    at: str
+    said: list[str]
+    undone: int | None  #: the number of the change that undid it
+
+    def lines(self) -> Iterator[str]:
+        undone = f" [undone by {self.undone}]" * bool(self.undone)
+        yield f"{self.number:>3}  {self.at[:16].replace('T', ' ')}  {self.said[0]}{undone}"
+        yield from (f"{'':23}{line}" for line in self.said[1:])
+
+
+class _Sitting:
+    """One turn at the desk, under its lock."""
+
+    def __init__(self, folder: Path) -> None:
+        self.journal = Journal(folder)
+        self.event = changes.rebuild(self.journal.changes)
+
+    def make(self, did: str, said: list[str], reason: str = "", **facts: Any) -> Receipt:
+        """Log a change, if the event as it would then be read back makes sense."""
+        if len(reason := tidy(reason)) > LONGEST_REASON:
+            raise Refused(f"a reason may be {LONGEST_REASON} characters long at most")
+        said = [*said, f"Reason: {reason}"] if reason else said
+        change = self.journal.stamped({"said": said, "did": did, **facts})
+        if did == "undo":
+            self.event = changes.rebuild([*self.journal.changes, change])
+        else:
+            changes.apply(self.event, change)
+        self.journal.append(change)
+        return Receipt(self.event, change["change"], list(said))
+
+
+@frozen
+class Desk:
+    """An event's folder. Any number of desks, in any threads or processes, may share one."""
+
+    folder: Path
+
+    @staticmethod
+    def create(
+        folder: Path,
+        players: Sequence[str],
+        rounds: int | None = None,
+        cuts: Sequence[int] = (),
+        seed: int | None = None,
+        rules: Rules | None = None,
+        name: str = "",
+    ) -> Desk:
+        rules, names = rules or load_rules(), list(map(clean_name, players))
+        if not 2 <= len(names) <= MOST_PLAYERS:
+            raise Refused(f"an event needs from 2 to {MOST_PLAYERS:,} players, and there are {len(names)}")
+        if len(set(map(name_key, names))) < len(names):
+            raise Refused("two players have the same name", "add an initial")
+        rounds = rules.figures.tournament.rounds if rounds is None else rounds
+        _check_plan(rounds, cuts)
+        seed = secrets.randbelow(10**9) if seed is None else seed
+        said = f"New event: {len(names)} players, {_plan(rounds, cuts)}, seed {seed}, {house_rules.describe(rules)}"
+        facts = {"name": tidy(name)[:200] or folder.resolve().name, "seed": seed, "rounds": rounds, "cuts": list(cuts)}
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise Refused(f"cannot make the folder {folder}: {error.strerror}") from None
+        with locked(folder):
+            if is_event(folder):
+                raise Refused(f"{folder} holds an event already", "choose another folder")
+            Journal.begin(
+                folder, {"said": [said], "did": "new", **facts, "players": names, "house_rules": rules.overrides}
+            )
+        return Desk(folder)
+
+    def event(self) -> Event:
+        return changes.rebuild(Journal(self.folder).changes)
+
+    def log(self) -> list[Entry]:
+        logged = Journal(self.folder).changes
+        undone = changes.undone(logged)
+        return [
+            Entry(change["change"], change["at"], change["said"], undone.get(change["change"])) for change in logged
+        ]
+
+    def scorer(self, two_party: Callable[[Record], Recording] | None = None, unverified: bool = False) -> Scorer:
+        """A scorer under the event's rules."""
+        return Scorer(load_rules(Journal(self.folder).changes[0]["house_rules"]), two_party, unverified)
+
+    @contextmanager
+    def _sitting(self) -> Iterator[_Sitting]:
+        if not is_event(self.folder):
+            Journal(self.folder)  # it refuses, before a lock is left in somebody's folder
+        with locked(self.folder):
+            yield _Sitting(self.folder)
+
+    def pair(self, cut: int | None = None, rematch: bool = False, again: bool = False, reason: str = "") -> Receipt:
+        """Pair the next round, or the latest `again`. A round that has no result yet is left as it is."""
+        _check_plan(None, [cut or 0])
+        with self._sitting() as sitting:
+            event = sitting.event
+            if event.rounds and not again and len(event.latest.open_tables) == len(event.latest.tables):
+                if cut is not None:
+                    raise Refused(f"round {event.latest.number} is paired already", "add --again to pair it afresh")
+                return Receipt(event, lines=[f"Round {event.latest.number} is paired already, and stands."])
+            if again:
+                cut = event.latest.cut if cut is None else cut
+                event = changes.unpaired(event)
+            if cut is not None and not event.rounds:
+                raise Refused("there is no cut before round 1")
+            pairing, number = propose(event, cut), len(event.rounds) + 1
+            if pairing.rematches and not rematch:
+                raise Refused(
+                    f"no pairing of the {len(pairing.players)} players in round {number} avoids a rematch",
+                    "widen the cut with --cut, or override the rule with --rematch, which is logged",
+                )
+            said = f"Round {number} paired{' again' * again}" + f", with a cut of {cut or 'all'}" * (cut is not None)
+            said += ", and a rematch allowed by the judge" * bool(pairing.rematches)
+            seats = {"tables": pairing.tables, "bye": pairing.bye, "notes": pairing.notes}
+            flags = {"cut": cut, "again": again, "rematch": bool(pairing.rematches)}
+            return sitting.make("pair", [said], reason, round=number, **seats, **flags)
+
+    def add(self, files: Iterable[Scores]) -> Receipt:
+        """Take in every game that can be placed. One that is in already is passed over."""
+        return self._take(list(files), None)
+
+    def correct(self, files: Iterable[Scores], reason: str = "") -> Receipt:
+        """Replace results with those of new sheets or records."""
+        return self._take(list(files), reason)
+
+    def _take(self, files: list[Scores], correction: str | None) -> Receipt:
+        refused = [refusal for scores in files for refusal in scores.refused]
+        lines = [f"Note: {note}" for scores in files for note in scores.notes]
+        with self._sitting() as sitting:
+            trial = changes.rebuild(sitting.journal.changes)  # so that each game is checked against those before it
+            said, logged = [], []
+            for scored in (scored for scores in files for scored in scores.games):
+                try:
+                    table, outcome = results.place(trial, scored, correction is not None)
+                    if repeat := _repeated(table, outcome, correction is not None):
+                        lines.append(f"{scored.file}: {repeat}")
+                        continue
+                    if correction:
+                        outcome = evolve(outcome, remarks=[*outcome.remarks, f"Corrected: {tidy(correction)}"])
+                    result = results.logged(table, outcome, correction is not None and table.outcome is not None)
+                    told = _told(table, outcome)
+                    changes.settle(trial, result)
+                except Refused as error:
+                    refused.append(Refusal(scored.file, scored.line, str(error)))
+                    continue
+                self._keep(scored, outcome)
+                said.append(" ".join([f"{told}, from {Path(scored.file).name}.", *outcome.remarks]))
+                logged.append(result)
+            receipt = _settle(sitting, said, logged) if logged else Receipt(sitting.event)
+        return evolve(receipt, lines=[*lines, *receipt.lines], refused=refused)
+
+    def _keep(self, scored: Scored, outcome: Outcome) -> None:
+        path = self.folder / outcome.evidence
+        path.parent.mkdir(exist_ok=True)
+        write_file(path, scored.text.encode(errors="replace"))
+
+    def award(self, scores: Mapping[str, int], reason: str, round: int | None = None) -> Receipt:
+        """The judge's own figures for a table's two players, in place of a sheet or over one."""
+        if not tidy(reason):
+            raise Refused("a score that the judge enters needs its reason")
+        if len(scores) != 2 or any(abs(score) > LARGEST_SCORE for score in scores.values()):
+            raise Refused(f"give the score of each of a table's two players, up to {LARGEST_SCORE:,}")
+        with self._sitting() as sitting:
+            table = results.table_of(sitting.event, list(scores), round)
+            named = {sitting.event.player(name): score for name, score in scores.items()}
+            sides = table.outcome.sides if table.outcome else {}
+            outcome = Outcome("judge", named, sides, remarks=[f"Entered by the judge: {tidy(reason)}"])
+            return _decide(sitting, table, outcome, reason, replaces=table.outcome is not None)
+
+    def forfeit(self, absent: Sequence[str], round: int | None = None, reason: str = "") -> Receipt:
+        """One player did not turn up, or both did not. With a round named, it may replace a result."""
+        if not 1 <= len(absent) <= 2:
+            raise Refused("name one player, or the two at one table")
+        with self._sitting() as sitting:
+            table = results.table_of(sitting.event, absent, round)
+            if table.outcome and round is None:
+                fix = (
+                    f"if he gave up a game under way, use concede; to strike out the result, add --round {table.round}"
+                )
+                raise Refused(f"{table} has a result already ({table.outcome})", fix)
+            outcome = Outcome("forfeit", absent=list(map(sitting.event.player, absent)))
+            receipt = _decide(sitting, table, outcome, reason, replaces=table.outcome is not None)
+        if not receipt.event.finished and (staying := receipt.event.remaining.intersection(outcome.absent)):
+            receipt.lines += [f"{name} scores 0 and is still in; drop him if he has left." for name in sorted(staying)]
+        return receipt
+
+    def concede(self, player: str, round: int | None = None, reason: str = "") -> Receipt:
+        """He loses a game whose score is in. Both keep the points that they had earned."""
+        with self._sitting() as sitting:
+            table, name = results.table_of(sitting.event, [player], round), sitting.event.player(player)
+            if not table.outcome or not table.outcome.scores:
+                raise Refused(f"{table} has no score yet", "add the sheet of the board as it stands, then concede")
+            if table.outcome.conceded == name:
+                return Receipt(sitting.event, lines=[f"{name} has conceded already."])
+            return _decide(sitting, table, evolve(table.outcome, conceded=name), reason, replaces=True)
+
+    def clear(self, player: str, reason: str = "", round: int | None = None) -> Receipt:
+        """Take away the result of a player's table in the latest round."""
+        with self._sitting() as sitting:
+            return _decide(sitting, results.table_of(sitting.event, [player], round), None, reason, replaces=True)
+
+    def drop(self, player: str, reason: str = "") -> Receipt:
+        """He keeps what he has scored, and is not paired again."""
+        with self._sitting() as sitting:
+            name = sitting.event.player(player)
+            receipt = sitting.make("drop", [f"{name} dropped"], reason, player=name)
+        for table in receipt.event.tables_of(name):
+            if not table.outcome:
+                receipt.lines.append(f"His game at {table} still needs its sheet, a forfeit or a swap.")
+        return receipt
+
+    def enter(self, player: str, next_round: bool = False, reason: str = "") -> Receipt:
+        """A late entry or a return. While a round is under way he plays whoever has the bye, or else takes it."""
+        with self._sitting() as sitting:
+            event = sitting.event
+            name = event.names.get(name_key(player)) or clean_name(player)
+            now = event.latest.number if event.rounds and event.latest.open_tables and not next_round else None
+            receipt = sitting.make("enter", [f"{name} entered"], reason, player=name, round=now)
+        if name in event.waiting:
+            receipt.lines.append(f"{name} will be paired in round {len(event.rounds) + 1}.")
+        else:
+            receipt.lines.append(f"{results.whereabouts(event, name, event.latest.number)}.")
+        return receipt
+
+    def swap(self, one: str, other: str, rematch: bool = False, reason: str = "") -> Receipt:
+        """Two players change places in the latest round."""
+        with self._sitting() as sitting:
+            event = sitting.event
+            names, number = [event.player(one), event.player(other)], event.latest.number
+            said = f"Round {number}: {' and '.join(names)} swapped" + ", any rematch allowed by the judge" * rematch
+            receipt = sitting.make("swap", [said], reason, round=number, players=names, rematch=rematch)
+        receipt.lines += [f"{results.whereabouts(event, name, number)}." for name in names]
+        return receipt
+
+    def replan(self, rounds: int | None = None, cuts: Sequence[int] | None = None, reason: str = "") -> Receipt:
+        _check_plan(rounds, cuts or ())
+        with self._sitting() as sitting:
+            said = _plan(rounds or sitting.event.planned, sitting.event.cuts if cuts is None else cuts)
+            return sitting.make("set", [f"Now {said}"], reason, rounds=rounds, cuts=None if cuts is None else [*cuts])
+
+    def undo(self, number: int | None = None, reason: str = "") -> Receipt:
+        """Undo a change, by default the last that still stands. Undoing an undo brings the change back."""
+        with self._sitting() as sitting:
+            logged = sitting.journal.changes
+            undone = changes.undone(logged)
+            if number is None:
+                number = max(c["change"] for c in logged if c["did"] != "undo" and c["change"] not in undone)
+            if not 1 < number <= len(logged):
+                raise Refused("there is nothing to undo" if number == 1 else f"there is no change {number}")
+            if number in undone:
+                raise Refused(f"change {number} is undone already", f"undo {undone[number]} to bring it back")
+            first, *others = logged[number - 1]["said"]
+            said = f"Undid change {number}: {first}" + " (and the rest of it)" * bool(others)
+            before = _proposals(sitting.event)
+            receipt = sitting.make("undo", [said], reason, undoes=number)
+            receipt.lines += _consequences(before, sitting.event)
+            return receipt
+
+
+def _check_plan(rounds: int | None, cuts: Sequence[int]) -> None:
+    if rounds is not None and not 1 <= rounds <= MOST_ROUNDS:
+        raise Refused(f"an event may have from 1 to {MOST_ROUNDS} rounds")
+    if any(cut < 0 or cut == 1 for cut in cuts):
+        raise Refused("a cut must let at least two players go on")
+
+
+def _plan(rounds: int, cuts: Sequence[int]) -> str:
+    cut = "cut to " + " then ".join(str(cut or "all") for cut in cuts) if cuts else "the usual cut"
+    return f"{rounds} rounds, {cut}" if rounds > 1 else "1 round"
+
+
+def _repeated(table: Table, outcome: Outcome, correcting: bool) -> str | None:
+    if table.outcome and table.outcome.digest == outcome.digest:
+        return f"{table} is in already, so nothing changes."
+    if outcome.digest in table.handed_in and not correcting:
+        return f"{table} was corrected after this sheet, and the correction stands."
+    return None
+
+
+def _told(table: Table, outcome: Outcome | None) -> str:
+    was = f" (was {table.outcome})" * bool(table.outcome)
+    return f"{str(table).capitalize()}: {outcome or 'cleared'}{was}"
+
+
+def _decide(sitting: _Sitting, table: Table, outcome: Outcome | None, reason: str, replaces: bool) -> Receipt:
+    return _settle(sitting, [_told(table, outcome)], [results.logged(table, outcome, replaces)], reason)
+
+
+def _settle(sitting: _Sitting, said: list[str], logged: list[Change], reason: str = "") -> Receipt:
+    event = sitting.event
+    before = _proposals(event) if any(result["round"] < event.latest.number for result in logged) else {}
+    receipt = sitting.make("results", said, reason, results=logged)
+    receipt.lines += _consequences(before, event)
+    return receipt
+
+
+def _proposals(event: Event) -> dict[int, Pairing]:
+    """How each round after the first would be paired on today's results."""
+    proposals = {}
+    for round in event.rounds[1:]:
+        earlier = evolve(event.before(round), dropped=event.dropped.difference(round.players))
+        if len(earlier.remaining) > 1:
+            proposals[round.number] = propose(earlier, round.cut)
+    return proposals
+
+
+def _consequences(before: Mapping[int, Pairing], event: Event) -> Iterator[str]:
+    """What a changed result would have done to rounds that are posted. They stand until the judge says not."""
+    for number, now in _proposals(event).items() if before else ():
+        was = before.get(number, now)
+        if (set(map(frozenset, was.tables)), was.bye) == (set(map(frozenset, now.tables)), now.bye):
+            continue
+        round = event.round(number)
+        yield f"Round {number} stands as posted, but would now be paired differently."
+        if entering := sorted(now.players - was.players):
+            yield f"  Now above the cut: {', '.join(entering)}"
+        if leaving := sorted(was.players - now.players):
+            yield f"  Now below the cut: {', '.join(leaving)}"
+        if round is event.latest and len(round.open_tables) == len(round.tables):
+            yield "  To pair it afresh: fande event pair --again"
+        elif round is event.latest and round.open_tables:
+            yield "  To change a table that is still open: fande event swap"

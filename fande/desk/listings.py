@@ -1,0 +1,159 @@
+"""An event as rows under headings, which the terminal, the pages and the exports all show; and as JSON."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from fande.desk.event import Event, Round, Table
+from fande.desk.standings import Row, Standings, bye_score, standings
+
+Cell = str | float | None
+Listing = list[list[Cell]]
+
+PAGES = ("sheets", "pairings", "standings", "crosstable")
+
+
+def progress(event: Event) -> str:
+    if event.finished:
+        return f"The event is over, and {standings(event).champion} is the champion"
+    if not event.rounds:
+        return "No round is paired yet"
+    round, waiting = event.latest, len(event.latest.open_tables)
+    if waiting:
+        return f"Round {round.number} of {event.planned}, with {waiting} of {len(round.tables)} tables still to come"
+    return f"Round {round.number} of {event.planned} is complete"
+
+
+def standings_rows(event: Event, ranked: Standings | None = None) -> Listing:
+    numbers = [round.number for round in event.rounds]
+    heading = ["place", "player", "total", *(f"R{n}" for n in numbers), "wins", "own points", "tie-break", "status"]
+    rows: Listing = [[*heading]]
+    for row in (ranked or standings(event)).rows:
+        status = ", ".join(filter(None, [row.status, *(f"bye in round {number}" for number in row.byes)]))
+        scores = map(row.scores.get, numbers)
+        rows.append([row.place, row.player, row.total, *scores, row.wins, row.points, row.tie_break, status])
+    return rows
+
+
+def pairing_rows(round: Round) -> Listing:
+    rows: Listing = [["table", "player", "opponent", "result"]]
+    rows += [[table.number, *table.players, str(table.outcome or "")] for table in round.tables]
+    return [*rows, ["bye", round.bye, None, None]] if round.bye else rows
+
+
+def game_rows(event: Event) -> Listing:
+    """A row for each player in each round."""
+    heading = ["round", "table", "player", "opponent", "played as", "score", "tournament score", "result", "remarks"]
+    rows: Listing = [[*heading]]
+    for round in event.rounds:
+        median = bye_score(event, round)
+        for table in round.tables:
+            for name in table.players:
+                rows.append(
+                    [round.number, table.number, name, table.opponent(name), *_line(event, table, name, median)]
+                )
+        if round.bye:
+            rows.append([round.number, None, round.bye, None, None, None, median, "bye", None])
+    return rows
+
+
+def _line(event: Event, table: Table, name: str, median: float) -> list[Cell]:
+    outcome = table.outcome
+    if outcome is None:
+        return [None, None, None, "to come", None]
+    if outcome.absent:
+        return [None, None, *((0, "no-show") if name in outcome.absent else (median, "bye")), None]
+    result = "conceded" if outcome.conceded == name else {name: "win", None: "draw"}.get(outcome.winner, "loss")
+    earned = outcome.tournament_scores(event.rules)[name]
+    return [outcome.sides.get(name), outcome.scores[name], earned, result, " ".join(outcome.remarks) or None]
+
+
+def cross_rows(event: Event) -> Listing:
+    """Each player's rounds, with opponents given by their places: `win v 4, Klingon: 23`."""
+    ranked = standings(event).rows
+    places = {row.player: row.place for row in ranked}
+    rows: Listing = [["place", "player", *(f"round {round.number}" for round in event.rounds), "total"]]
+    for row in ranked:
+        rows.append(
+            [row.place, row.player, *(_crossing(event, round, row, places) for round in event.rounds), row.total]
+        )
+    return rows
+
+
+def _crossing(event: Event, round: Round, row: Row, places: dict[str, int]) -> str | None:
+    name, earned = row.player, row.scores.get(round.number)
+    if name not in round.seats:
+        return f"bye: {earned}" if name == round.bye else None
+    table = round.seats[name]
+    side, *_, result, _ = _line(event, table, name, 0)
+    against = f"{result} v {places[table.opponent(name)]}" + f" as {side}" * bool(side)
+    return against if earned is None else f"{against}: {earned}"
+
+
+LISTINGS: dict[str, Callable[[Event], Listing]] = {
+    "standings": standings_rows,
+    "pairings": lambda event: pairing_rows(event.latest),
+    "games": game_rows,
+    "crosstable": cross_rows,
+}
+
+
+def aligned(rows: Sequence[Sequence[Cell]]) -> Iterator[str]:
+    """Rows as lines of text. Numbers stand to the right, and a column with nothing in it is left out."""
+    from rich.cells import cell_len
+
+    columns = []
+    for column in zip(*rows, strict=True):
+        texts = ["" if cell is None else str(cell) for cell in column]
+        if any(texts[1:]):
+            width, right = max(map(cell_len, texts)), any(isinstance(cell, int | float) for cell in column)
+            gaps = [" " * (width - cell_len(text)) for text in texts]
+            columns.append([gap + text if right else text + gap for gap, text in zip(gaps, texts, strict=True)])
+    return ("  ".join(cells).rstrip() for cells in zip(*columns, strict=True))
+
+
+def standings_lines(event: Event) -> list[str]:
+    ranked = standings(event)
+    lines = list(aligned(standings_rows(event, ranked)))
+    if ranked.cut is not None:
+        lines.insert(ranked.cut + 1, f" {cut_label(event)} ".center(min(max(map(len, lines)), 40), "-"))
+    return [f"{event.name}. {progress(event)}.", "", *lines, *ranked.notes]
+
+
+def cut_label(event: Event) -> str:
+    return "cut, as things stand" if event.latest.open_tables else "cut"
+
+
+def pairing_lines(event: Event, round: Round) -> list[str]:
+    return [f"{event.name}. Round {round.number} of {event.planned}.", "", *aligned(pairing_rows(round)), *round.notes]
+
+
+def pairing_json(round: Round) -> dict[str, Any]:
+    return {
+        "round": round.number,
+        "tables": [list(table.players) for table in round.tables],
+        "bye": round.bye,
+        "open_tables": [table.number for table in round.open_tables],
+        "notes": round.notes,
+    }
+
+
+def standings_json(event: Event) -> dict[str, Any]:
+    ranked = standings(event)
+    rows = [
+        {
+            "player": row.player,
+            "total": row.total,
+            "place": row.place,
+            "scores": [row.scores.get(round.number) for round in event.rounds],
+            "rounds_survived": row.survived,
+            "wins": row.wins,
+            "own_points": row.points,
+            "byes": row.byes,
+            "tie_break": row.tie_break or None,
+            "status": row.status or None,
+            "advances": row.advances,
+        }
+        for row in ranked.rows
+    ]
+    summary = {"round": len(event.rounds), "rounds": event.planned, "cut": ranked.cut, "champion": ranked.champion}
+    return {"standings": rows, **summary, "notes": ranked.notes}

@@ -1,0 +1,120 @@
+"""Pages to print: end sheets to fill in, pairings, standings and the cross-table."""
+
+import collections
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from fande.desk import house_rules, listings
+from fande.desk.event import Event, Table
+from fande.desk.fleets import scenario_fleet
+from fande.desk.listings import PAGES
+from fande.desk.standings import standings
+from fande.desk.targets import BATS, targets
+from fande.formats.players import unaccented
+from fande.model.board import label
+from fande.model.errors import Refused
+from fande.model.files import write_file
+from fande.model.ruleset import Rules
+from fande.model.sides import SIDES, Side
+from fande.model.stacks import stack
+from fande.rules.victory import CRIPPLED, DESTROYED, DEVASTATED, worth
+
+LARGEST_GRID = 24  # players; beyond that a square of them does not fit on paper
+
+
+@cache
+def _templates() -> Environment:
+    loader = FileSystemLoader(Path(__file__).parent / "templates")
+    return Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+
+
+def page(event: Event, name: str) -> str:
+    """One of PAGES, as HTML that needs no other file."""
+    if name == "sheets":
+        return end_sheets(event.rules, event.name, event.latest.open_tables if event.rounds else ())
+    if name not in PAGES:
+        raise Refused(f"there is no page called {name[:40]!r}", f"the pages are {', '.join(PAGES)}")
+    content = {"pairings": _pairings, "standings": _standings, "crosstable": _crosstable}[name](event)
+    plain = {"event": event.name, "cut": None, "notes": (), "second": None}
+    return _templates().get_template("listing.html").render(plain | content)
+
+
+def write_pages(event: Event, folder: Path, names: Sequence[str] = ()) -> list[Path]:
+    """The pages named, or all that there are so far, each in place of its last edition."""
+    names = names or [name for name in PAGES if event.rounds or name != "pairings"]
+    try:
+        folder.mkdir(exist_ok=True)
+    except OSError as error:
+        raise Refused(f"cannot make the folder {folder}: {error.strerror}") from None
+    paths = [folder / f"{name}.html" for name in names]
+    for path in paths:
+        write_file(path, page(event, path.stem))
+    return paths
+
+
+def _pairings(event: Event) -> dict[str, Any]:
+    round = event.latest
+    by_name: listings.Listing = [["player", "table", "opponent"]]
+    for name in sorted(round.players, key=unaccented):
+        table = round.seats.get(name)
+        by_name.append([name, table.number, table.opponent(name)] if table else [name, "bye", None])
+    clocks = event.rules.figures.tournament.clocks
+    times = ", ".join(f"{part.replace('_', ' ')} {minutes}" for part, minutes in clocks.items())
+    return {
+        "title": f"Pairings for round {round.number} of {event.planned}",
+        "rows": listings.pairing_rows(round),
+        "notes": [*round.notes, f"The opening roll settles sides. Suggested minutes: {times}."],
+        "second": {"title": "By name", "rows": by_name, "grid": False},
+    }
+
+
+def _standings(event: Event) -> dict[str, Any]:
+    ranked = standings(event)
+    order = "Players rank by rounds survived, then total; ties go by wins, head to head, own points, then lot."
+    return {
+        "title": f"Standings. {listings.progress(event)}",
+        "rows": listings.standings_rows(event, ranked),
+        "cut": None if ranked.cut is None else {"after": ranked.cut, "label": listings.cut_label(event)},
+        "notes": [*ranked.notes, order, "A bye scores the median of its round."],
+    }
+
+
+def _crosstable(event: Event) -> dict[str, Any]:
+    notes = ["Each round gives the result, the opponent's place, the side played and the tournament score."]
+    content = {"title": "Cross-table", "rows": listings.cross_rows(event), "notes": notes}
+    if len(event.names) > LARGEST_GRID:
+        return content
+    ranked = standings(event).rows
+    grid: listings.Listing = [["", "player", *(row.place for row in ranked)]]
+    for row in ranked:
+        met = [event.meetings(row.player, other.player) for other in ranked]
+        earned = [" ".join(str(row.scores.get(table.round, "?")) for table in tables) for tables in met]
+        grid.append([row.place, row.player, *earned])
+    return content | {"second": {"title": "Tournament scores against each opponent", "rows": grid, "grid": True}}
+
+
+def end_sheets(rules: Rules, event: str = "", tables: Sequence[Table] = ()) -> str:
+    """A page for each table, or one with no names."""
+    halves = [_half(rules, side) for side in SIDES]
+    house = house_rules.changes(rules)
+    template = _templates().get_template("sheets.html")
+    return template.render(title="End sheet", event=event, tables=tables or [None], halves=halves, house=house)
+
+
+def _half(rules: Rules, side: Side) -> dict[str, Any]:
+    ships = collections.Counter(c for c in stack(scenario_fleet(rules, side, len(rules.turns))) if c.ships)
+    points, reach = worth(rules, side), targets(rules, side)
+    choices = [pair for fleet in rules.empires[side].fleets.values() for pair in fleet.choices.items()]
+    return {
+        "side": str(side),
+        "ships": [(counter.kind.name, count) for counter, count in ships.items() if not counter.escorts],
+        "groups": [[c.kind.name, *c.kind.escorts] for c in ships.elements() if c.escorts],
+        "choices": [f"{listed} -> {other}" for listed, other in choices],
+        "bats": [label(hex) for hex, kind in reach.items() if kind == BATS],
+        "bats_points": {"crippled": points[CRIPPLED], "destroyed": points[DESTROYED]},
+        "planets": [(label(hex), kind, points[DEVASTATED[kind]]) for hex, kind in reach.items() if kind != BATS],
+    }

@@ -1,0 +1,96 @@
+"""Who plays whom: a seeded draw, then first against second and so on, with no rematch that can be avoided."""
+
+from collections.abc import Mapping, Sequence, Set
+from itertools import combinations
+
+from attrs import frozen
+
+from fande.desk.changes import check_pairable
+from fande.desk.event import Event
+from fande.desk.standings import Row, standings
+from fande.model.errors import Refused
+
+Met = Mapping[str, Set[str]]  # each player's past opponents
+
+
+@frozen
+class Pairing:
+    tables: list[tuple[str, str]]
+    bye: str | None
+    notes: list[str]
+    rematches: int = 0
+
+    @property
+    def players(self) -> set[str]:
+        return {*(name for table in self.tables for name in table), *filter(None, [self.bye])}
+
+
+def propose(event: Event, cut: int | None = None) -> Pairing:
+    """The next round, with as few rematches as there can be. The judge must allow any that it has."""
+    check_pairable(event)
+    if len(event.remaining) < 2:
+        raise Refused("fewer than two players are left", "see the standings, or enter another player")
+    if not event.rounds:
+        order = sorted(event.remaining, key=lambda name: event.lot("draw", name))
+        bye = order.pop() if len(order) % 2 else None
+        return Pairing(list(zip(order[::2], order[1::2], strict=True)), bye, [f"Drawn by lot, with seed {event.seed}."])
+    ranked = standings(event, cut)
+    rows = [row for row in ranked.rows if row.advances]
+    met = {row.player: {table.opponent(row.player) for table in event.tables_of(row.player)} for row in rows}
+    notes = list(ranked.notes)
+    bye = _bye(rows, met, notes) if len(rows) % 2 else None
+    tables = match([row.player for row in rows if row.player != bye], met, notes)
+    return Pairing(tables, bye, notes, sum(other in met[one] for one, other in tables))
+
+
+def _bye(rows: list[Row], met: Met, notes: list[str]) -> str:
+    """The lowest-placed of those who have had fewest, unless resting him would force a rematch."""
+    turns = [row.player for row in sorted(rows[::-1], key=lambda row: len(row.byes))]
+    forced = {}
+    for name in turns:
+        forced[name] = fewest_rematches([row.player for row in rows if row.player != name], met)
+        if not forced[name]:
+            break
+    bye = min(forced, key=forced.__getitem__)
+    if bye != turns[0]:
+        notes.append(f"The bye goes to {bye}: giving it to {turns[0]} would force a rematch.")
+    elif bye != rows[-1].player:
+        notes.append(f"The bye goes to {bye}: everyone placed lower has had more.")
+    return bye
+
+
+def match(order: Sequence[str], met: Met, notes: list[str]) -> list[tuple[str, str]]:
+    """From the top down, each gets the best-placed opponent who leaves the rest no worse off."""
+    left, tables = list(order), []
+    allowed = fewest_rematches(left, met)
+    while left:
+        top = left.pop(0)
+        for other in sorted(left, key=met[top].__contains__):
+            rest = [name for name in left if name != other]
+            if (other in met[top]) + fewest_rematches(rest, met) <= allowed:
+                break
+        if other in met[top]:
+            allowed -= 1
+            notes.append(f"{top} and {other} meet again: every pairing of these players has a rematch.")
+        elif other != left[0]:
+            passed = [_why_not(top, name, met) for name in left[: left.index(other)]]
+            notes.append(f"{top} plays {other}: {', and '.join(passed)}.")
+        tables.append((top, other))
+        left = rest
+    return tables
+
+
+def _why_not(top: str, other: str, met: Met) -> str:
+    return f"{top} has met {other}" if other in met[top] else f"playing {other} would force a rematch further down"
+
+
+def fewest_rematches(players: Sequence[str], met: Met) -> int:
+    """How many rematches any pairing of an even number of players must have."""
+    # If each may play at least half the field, a ring runs through them all (Dirac), and pairs off along it.
+    # That spares a large field the matching, whose time is cubic.
+    if all(len(met[name]) < len(players) // 2 for name in players):
+        return 0
+    import networkx as nx
+
+    fresh = nx.Graph([(one, other) for one, other in combinations(players, 2) if other not in met[one]])
+    return len(players) // 2 - len(nx.max_weight_matching(fresh, maxcardinality=True))

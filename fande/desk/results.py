@@ -1,0 +1,84 @@
+"""From a scored game to the table that it was played at."""
+
+import hashlib
+import re
+from collections.abc import Sequence
+
+from attrs import asdict
+
+from fande.desk import house_rules
+from fande.desk.event import Event, Outcome, Table
+from fande.desk.journal import Change
+from fande.desk.scoring import Scored
+from fande.model.errors import Ambiguous, Refused
+from fande.model.sides import SIDES
+
+EVIDENCE = "games"  # the folder within an event's
+
+
+def table_of(event: Event, names: Sequence[str], round: int | None = None) -> Table:
+    """Where a player, or two together, sat: in the round named, or else most lately."""
+    one, *others = players = list(map(event.player, names))
+    latest = event.round(round)
+    tables = event.meetings(one, others[0]) if others else event.tables_of(one)
+    tables = [table for table in tables if table.round == latest.number or (round is None and others)]
+    if tables:
+        return tables[-1]
+    where = "; ".join(whereabouts(event, name, latest.number) for name in dict.fromkeys(players))
+    if not others:
+        raise Refused(where)
+    raise Refused(f"{one} and {others[0]} are not paired: {where}", "if they did play, seat them with swap first")
+
+
+def whereabouts(event: Event, name: str, number: int) -> str:
+    round = event.round(number)
+    if name in round.seats:
+        return f"{name} plays {round.seats[name].opponent(name)} in round {number}"
+    return f"{name} {'has the bye' if name == round.bye else 'is not'} in round {number}"
+
+
+def place(event: Event, scored: Scored, correcting: bool) -> tuple[Table, Outcome]:
+    house_rules.check_same(scored.result.rules, event.rules)
+    if not all(scored.players):
+        raise Refused("it does not name both players", "write them in, or give --fed and --klingon")
+    names = list(map(event.player, scored.players))
+    table, digest = table_of(event, names, _round(event, scored, names)), _digest(scored, names)
+    if len(meetings := event.meetings(*names)) > 1 and _round(event, scored, names) is None:
+        if correcting:
+            raise Ambiguous(f"{names[0]} and {names[1]} have met more than once", "say which game with --round")
+        table = next((earlier for earlier in meetings if digest in earlier.handed_in), table)
+    suffix = "fande" if scored.dice else "txt"
+    copy = hashlib.sha256(scored.text.encode(errors="replace")).hexdigest()[:8]
+    return table, Outcome(
+        "record" if scored.dice else "sheet",
+        scores={names[side]: scored.result.tallies[side].score for side in SIDES},
+        sides={names[side]: str(side) for side in SIDES},
+        conceded=None if scored.conceded is None else names[scored.conceded],
+        remarks=[label for label in scored.labels() if not label.startswith("HOUSE RULES")],
+        evidence=f"{EVIDENCE}/round-{table.round}-table-{table.number}-{copy}.{suffix}",
+        digest=digest,
+    )
+
+
+def _round(event: Event, scored: Scored, names: list[str]) -> int | None:
+    """The round that a sheet states. A round in its free label is heeded only to tell two meetings apart."""
+    labelled = re.search(r"\bround (\d{1,2})\b", scored.game, re.IGNORECASE)
+    if scored.round is None and labelled and int(labelled[1]) in [table.round for table in event.meetings(*names)]:
+        return int(labelled[1])
+    return scored.round
+
+
+def _digest(scored: Scored, names: list[str]) -> str:
+    """What a sheet says, whatever its form, order and spelling."""
+    said = [
+        (name, sorted(map(str, tally.objectives)), [counter.text for counter in tally.fleet], tally.combat_factors)
+        for name, tally in zip(names, scored.result.tallies, strict=True)
+    ]
+    conceded = None if scored.conceded is None else scored.conceded.key
+    return hashlib.sha256(repr((said, conceded)).encode()).hexdigest()[:16]
+
+
+def logged(table: Table, outcome: Outcome | None, replaces: bool) -> Change:
+    """A result as the log keeps it."""
+    stored = None if outcome is None else asdict(outcome, filter=lambda _, value: bool(value))
+    return {"round": table.round, "players": list(table.players), "replaces": replaces, "outcome": stored}

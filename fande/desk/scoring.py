@@ -1,0 +1,287 @@
+"""Scoring whatever is handed in: end sheets as text, CSV or XLSX, and game records."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from attrs import define, field, frozen
+
+from fande.desk import fleets, house_rules
+from fande.desk.targets import NOTHING, claimed
+from fande.formats import sheet_rows, tables
+from fande.formats.sheet import Block, Sheet, SheetFault, names_a_side, read_sheets
+from fande.model.errors import Malformed, Refused
+from fande.model.files import LARGEST_FILE, decode, read_bytes
+from fande.model.ruleset import Rules, load_rules
+from fande.model.sides import FEDERATION, KLINGON, SIDES, Side
+from fande.rules import victory
+from fande.views.score import result_json, result_lines
+
+if TYPE_CHECKING:
+    from fande.formats.record import Record
+    from fande.formats.recording import Recording
+
+MOST_ROUNDS = 20
+
+_DICE = {
+    "seeded": "Dice: from a seed, which whoever ran the game could have picked.",
+    "entered": "Dice: entered by hand, so they could have been picked.",
+    "two-party": "Dice: two-party, from both players' secrets, so neither could have picked them.",
+}
+_CLUTTER = ("thumbs.db", "desktop.ini", "__macosx")
+
+
+@frozen
+class Refusal:
+    file: str
+    line: int | None
+    reason: str
+
+    @property
+    def message(self) -> str:
+        return f"line {self.line}: {self.reason}" if self.line else self.reason
+
+    def __str__(self) -> str:
+        return f"{self.file}{', ' if self.line else ': '}{self.message}"
+
+    def to_json(self) -> dict[str, Any]:
+        return {"file": self.file, "line": self.line, "message": self.message}
+
+
+@frozen
+class Scored:
+    """One game, and what its score rests on."""
+
+    file: str
+    line: int | None
+    game: str
+    players: tuple[str, str]
+    result: victory.Result
+    text: str  #: the sheet or the record, as plain text that scores the same
+    round: int | None = None
+    conceded: Side | None = None
+    finished: bool = True
+    dice: str | None = None  #: how a record's dice were made; None for a sheet
+    doubt: str = ""  #: why a record is unverified
+
+    @property
+    def winner(self) -> Side | None:
+        return self.result.winner if self.conceded is None else self.conceded.enemy
+
+    def labels(self) -> list[str]:
+        """What a judge should know before trusting the score."""
+        labels = []
+        if self.doubt:
+            labels.append(f"UNVERIFIED, and scored from the effects that it records: {self.doubt}")
+            labels.append(f"Dice: {self.dice}, by the record's own word.")
+        elif self.dice:
+            labels += ["Verified by replay.", _DICE[self.dice]]
+        if not self.finished:
+            labels.append("UNFINISHED, and scored as it stands.")
+        if changes := house_rules.changes(self.result.rules):
+            labels.append(f"HOUSE RULES: {', '.join(changes)}")
+        return labels
+
+    def lines(self) -> Iterator[str]:
+        where = self.file + f", line {self.line}" * bool(self.line and self.line > 1)
+        yield f"== {self.game} ({where})" if self.game else f"== {where}"
+        yield from self.labels()
+        yield ""
+        yield from result_lines(self.result, self.players, self.conceded, fleets=True)
+
+    def to_json(self) -> dict[str, Any]:
+        return result_json(self.result, self.game, self.players, self.conceded) | {
+            "file": self.file,
+            "line": self.line,
+            "finished": self.finished,
+            "dice": self.dice,
+            "verified": None if self.dice is None else not self.doubt,
+            "house_rules": house_rules.changes(self.result.rules),
+            "labels": self.labels(),
+        }
+
+
+@define
+class Scores:
+    """What came of one file."""
+
+    games: list[Scored] = field(factory=list)
+    refused: list[Refusal] = field(factory=list)
+    notes: list[str] = field(factory=list)  #: the titles, columns and worksheets that were passed over
+
+
+@frozen
+class Scorer:
+    #: Sheets are scored under these, and records must have been played under them. With None, sheets are
+    #: scored under the standard rules and each record under its own.
+    rules: Rules | None = None
+    #: Checks a two-party record's commitments and replays it. Without one, no such record is verified.
+    two_party: Callable[[Record], Recording] | None = None
+    #: Score a record that fails verification from its recorded effects, instead of refusing it.
+    unverified: bool = False
+
+    def read_paths(self, paths: Iterable[Path]) -> Iterator[Scores]:
+        """Each file, and each file in each folder, in the order of their names."""
+        for path in paths:
+            found = list(_walk(path)) if os.path.isdir(path) else [path]  # noqa: PTH112 (it never raises)
+            for file in found or [Refusal(str(path), None, "the folder holds no files")]:
+                yield Scores(refused=[file]) if isinstance(file, Refusal) else self._read_path(file)
+
+    def _read_path(self, path: Path) -> Scores:
+        try:
+            return self.read(str(path), read_bytes(path))
+        except Refused as error:
+            return Scores(refused=[Refusal(str(path), None, str(error))])
+
+    def read(self, file: str, data: bytes) -> Scores:
+        """Score a file by what it holds, whatever its name. Its faults are returned, never raised."""
+        scores = Scores()
+        try:
+            self._read(file, data, scores)
+        except Refused as error:
+            scores.refused.append(_refusal(file, error))
+        if not scores.games and not scores.refused:
+            scores.refused.append(Refusal(file, None, "the table has headings but no games"))
+        scores.refused.sort(key=lambda refusal: (refusal.file, refusal.line or 0))
+        return scores
+
+    def _read(self, file: str, data: bytes, scores: Scores) -> None:
+        if len(data) > LARGEST_FILE:
+            raise Malformed(f"the file is over the limit of {LARGEST_FILE // 2**20} MB")
+        if tables.is_workbook(data):
+            self._read_workbook(file, data, scores)
+            return
+        text = decode(data)
+        if not text.strip() or "\0" in text:
+            raise Malformed("this is not a text file or an .xlsx workbook" if text.strip() else "the file is empty")
+        if text.startswith("{\\rtf"):
+            raise Malformed("this is rich text", "save it as plain text")
+        if text.lstrip().startswith("{"):
+            scores.games.append(self._score_record(file, text))
+        elif not names_a_side(text) and (delimiter := sheet_rows.delimiter_of(text)):
+            self._read_table(file, tables.read_csv(text, delimiter), scores)
+        else:
+            self._score_sheets(file, read_sheets(text), scores)
+
+    def _read_workbook(self, file: str, data: bytes, scores: Scores) -> None:
+        worksheets = tables.read_xlsx(data)
+        headed = {title: rows for title, rows in worksheets.items() if sheet_rows.has_heading(rows)}
+        if not headed:
+            raise Malformed("no worksheet has a row of headings such as game, player, side and fleet")
+        for title, rows in worksheets.items():
+            if title in headed:
+                self._read_table(f"{file}[{title}]" if len(headed) > 1 else file, rows, scores)
+            else:
+                scores.notes.append(f"{file}: the worksheet {title} has no headings of an end sheet, and is not read")
+
+    def _read_table(self, file: str, rows: Iterable[tables.Row | SheetFault], scores: Scores) -> None:
+        notes: list[str] = []
+        try:
+            self._score_sheets(file, sheet_rows.read_rows(rows, notes), scores)
+        except SheetFault as fault:
+            scores.refused.append(_refusal(file, fault))
+        scores.notes += [f"{file}: {note}" for note in notes]
+
+    def _score_sheets(self, file: str, sheets: Iterable[Sheet | SheetFault], scores: Scores) -> None:
+        for sheet in sheets:
+            scored = [sheet] if isinstance(sheet, SheetFault) else _score_sheet(self.rules or load_rules(), file, sheet)
+            if isinstance(scored, Scored):
+                scores.games.append(scored)
+            else:
+                scores.refused += [_refusal(file, fault) for fault in scored]
+
+    def _score_record(self, file: str, text: str) -> Scored:
+        from fande.formats.record import read_record  # the referee is slow to import, and sheets never need it
+
+        record = read_record(text)
+        if self.rules:
+            house_rules.check_same(record.rules, self.rules)
+        try:
+            position, doubt = self._verify(record).game.position, ""
+        except Refused as error:
+            if not self.unverified:
+                raise Refused(str(error), "--unverified scores it from the effects that it records") from None
+            position, doubt = record.final_position(), str(error)
+        header, finished = record.header, position.phase == "over"
+        result = victory.result(position)
+        return Scored(
+            file, None, header.game, header.players, result, text, finished=finished, dice=header.dice, doubt=doubt
+        )
+
+    def _verify(self, record: Record) -> Recording:
+        from fande.formats.recording import Unverified, replay
+
+        if record.header.dice != "two-party":
+            return replay(record)
+        if self.two_party is None:
+            raise Unverified("the commitments of a two-party record cannot be checked here")
+        return self.two_party(record)
+
+
+def _refusal(file: str, error: Refused) -> Refusal:
+    return Refusal(file, error.line if isinstance(error, SheetFault) else None, str(error))
+
+
+def _walk(folder: Path) -> Iterator[Path | Refusal]:
+    """A folder's files, but for hidden ones and those that systems and spreadsheets leave lying about."""
+    try:
+        with os.scandir(folder) as listing:
+            entries = sorted(listing, key=lambda entry: entry.name)
+    except OSError as error:
+        yield Refusal(str(folder), None, f"cannot read the folder: {error.strerror}")
+        return
+    for entry in entries:
+        if entry.name.startswith((".", "~$")) or entry.name.casefold() in _CLUTTER:
+            continue
+        if entry.is_dir(follow_symlinks=False):
+            yield from _walk(folder / entry.name)
+        elif os.path.isfile(entry):  # noqa: PTH113 (it never raises)
+            yield folder / entry.name
+        else:
+            yield Refusal(entry.path, None, "this is not an ordinary file; name a linked folder by itself")
+
+
+def _score_sheet(rules: Rules, file: str, sheet: Sheet) -> Scored | list[SheetFault]:
+    """A sheet's score, or the first fault in each of its blocks."""
+    heading, blocks, last = sheet.heading, sheet.blocks, len(rules.turns)
+    try:
+        turns = fleets.whole_number(heading["turns"], 0, last) if "turns" in heading else last
+        round = fleets.whole_number(heading["round"], 1, MOST_ROUNDS) if "round" in heading else None
+        conceded = [side for side in SIDES if _concedes(blocks[side])]
+    except SheetFault as fault:
+        return [fault]
+    if len(conceded) > 1:
+        return [SheetFault(blocks[KLINGON].entries["conceded"].line, "both players concede")]
+    tallies, faults = [], []
+    for side in SIDES:
+        try:
+            tallies.append(_tally(rules, blocks[side], turns))
+        except SheetFault as fault:
+            faults.append(fault)
+    if faults:
+        return faults
+    players = blocks[FEDERATION].player, blocks[KLINGON].player
+    result = victory.Result(rules, (tallies[FEDERATION], tallies[KLINGON]))
+    loser = conceded[0] if conceded else None
+    return Scored(file, sheet.line, sheet.game, players, result, sheet.text(), round, loser, turns == last)
+
+
+def _tally(rules: Rules, block: Block, turns: int) -> victory.Tally:
+    tally = victory.tally(rules, claimed(rules, block), fleets.surviving(rules, block, turns))
+    stated = block.entries.get("factors")
+    if stated and fleets.whole_number(stated, 0, 10**6) != tally.combat_factors:
+        reason = f"the sheet says {stated.text}, but its ships count {tally.combat_factors}"
+        raise stated.fault(Refused(reason, "correct the ships, or leave out 'factors'"))
+    return tally
+
+
+def _concedes(block: Block) -> bool:
+    entry = block.entries.get("conceded")
+    if entry is None or entry.text.casefold() in (*NOTHING, "n", "false", "0"):
+        return False
+    if entry.text.casefold() not in ("yes", "y", "x", "true", "1"):
+        raise entry.fault(Malformed(f"{entry.text[:40]!r} is not yes or no", "write yes in the loser's block"))
+    return True

@@ -1,0 +1,146 @@
+"""The targets that a player claims on a sheet, checked against the map."""
+
+import re
+from collections.abc import Mapping
+from functools import cache
+
+from fande.formats.sheet import TARGET_LABELS, Block, Entry
+from fande.model.board import Hex, label
+from fande.model.errors import Ambiguous, Malformed, Refused
+from fande.model.ruleset import Rules
+from fande.model.sides import Side
+from fande.rules.victory import CRIPPLED, DESTROYED, DEVASTATED, Objective, objective
+
+BATS = "BATS"
+NOTHING = ("none", "nil", "no", "n/a", "-", "–", "\u2014")
+LONGEST_CLAIM = 1000
+
+_KINDS = {DESTROYED: (BATS,), CRIPPLED: (BATS,), "devastated": tuple(DEVASTATED)}
+_KINDS |= {what: (size,) for size, what in DEVASTATED.items()}
+
+
+@cache
+def targets(rules: Rules, scorer: Side) -> Mapping[Hex, str]:
+    """The enemy's battle stations and planets that a side's ships may reach: "BATS", "minor" or "major"."""
+    zone, board = rules.empires[scorer].zone, rules.board
+    return {hex: kind for hex, kind in sorted(_owned(rules, scorer.enemy).items()) if board.bit[hex] & zone}
+
+
+@cache
+def _owned(rules: Rules, side: Side) -> Mapping[Hex, str]:
+    board, station = rules.board, rules.rosters[side].first("battle-station").name
+    features = board.features | {hex: kind.name for hex, kind in rules.empires[side].extra_bases.items()}
+    stations = {hex: BATS for hex, name in features.items() if name == station}
+    return {hex: kind for hex, kind in (stations | board.planets).items() if board.owner[hex] is side}
+
+
+def claimed(rules: Rules, block: Block) -> list[Objective]:
+    claims = _Claims(rules, block.side)
+    for entry in filter(None, map(block.entries.get, TARGET_LABELS)):
+        try:
+            claims.read(entry)
+        except Refused as error:
+            raise entry.fault(error) from None
+    return claims.scored
+
+
+def _read(text: str) -> tuple[int, list[Hex], list[Hex]]:
+    """How many targets are counted but not named, the hexes named, and the hexes of new BATS."""
+    if len(text) > LONGEST_CLAIM:
+        raise Malformed(f"a list of targets may be {LONGEST_CLAIM:,} characters long at most")
+    counts: list[int] = []
+    hexes: list[Hex] = []
+    built: list[Hex] = []
+    text = text.casefold().rstrip(".")
+    for word in re.findall(r"new ?\d+|[^\s,;/&+()]+", "" if text in NOTHING else text):
+        if match := re.fullmatch(r"(new ?)?([0-9]{3,4})", word):
+            (built if match[1] else hexes).append(int(match[2]))
+        elif re.fullmatch(r"[0-9]{1,2}", word):
+            counts.append(int(word))
+        elif word != "and":
+            raise Malformed(f"{word[:40]!r} is neither a hex nor a count", "write 1811, 1813 or 2 or new 1910")
+    if len(counts) > 1 or (counts and hexes and counts != [len(hexes) + len(built)]):
+        raise Ambiguous(f"{text[:40]!r} mixes counts and hexes", "give every hex, or one count")
+    return 0 if hexes else sum(counts), hexes, built
+
+
+class _Claims:
+    def __init__(self, rules: Rules, side: Side) -> None:
+        self.rules, self.side = rules, side
+        self.targets = targets(rules, side)
+        self.scored: list[Objective] = []
+        self.taken: list[str] = []  # the kind of each target of the map that is claimed, by hex or by count
+        self.named: dict[tuple[Hex, bool], str] = {}  # by hex and whether it is new, the label that it stands under
+
+    def read(self, entry: Entry) -> None:
+        count, hexes, built = _read(entry.text)
+        kinds = _KINDS[entry.label]
+        for hex in hexes:
+            self._check_target(hex, kinds)
+            self._name(entry, hex, new=False)
+            self._take(entry, self.targets[hex], hex)
+        for hex in built:
+            self._check_site(hex, kinds)
+            self._name(entry, hex, new=True)
+            self.scored.append(objective(self.rules, self.side, entry.label, hex))
+        for _ in range(count):
+            self._take(entry, self._counted(kinds, count), None)
+
+    def _name(self, entry: Entry, hex: Hex, new: bool) -> None:
+        if earlier := self.named.get((hex, new)):
+            also = "twice" if earlier == entry.label else f"under '{earlier}' too"
+            raise Malformed(f"{label(hex)} is listed {also}", "a target scores once")
+        self.named[hex, new] = entry.label
+
+    def _take(self, entry: Entry, kind: str, hex: Hex | None) -> None:
+        self.taken.append(kind)
+        most = list(self.targets.values()).count(kind)
+        if self.taken.count(kind) > most:
+            raise Malformed(
+                f"the {self.side} side can reach {most} {_plural(kind)}, and the sheet claims more",
+                "write one built during the game as 'new 1910'" * (kind == BATS),
+            )
+        self.scored.append(objective(self.rules, self.side, DEVASTATED.get(kind, entry.label), hex))
+
+    def _counted(self, kinds: tuple[str, ...], count: int) -> str:
+        """What a bare count is a count of."""
+        possible = [kind for kind in kinds if kind in self.targets.values()] or kinds[:1]
+        if len(possible) > 1:
+            raise Ambiguous(
+                f"{count} does not say whether the planets are minor or major",
+                f"give the hexes, or write 'devastated minor: {count}' or 'devastated major: {count}'",
+            )
+        return possible[0]
+
+    def _check_target(self, hex: Hex, kinds: tuple[str, ...]) -> None:
+        if self.targets.get(hex) in kinds:
+            return
+        wanted = _singular(kinds[0]) if len(kinds) == 1 else "planet"
+        choices = ", ".join(label(hex) for hex, kind in self.targets.items() if kind in kinds)
+        fix = f"the {self.side} side's targets are {choices}" * bool(choices)
+        if hex in self.targets:
+            raise Malformed(f"{label(hex)} holds a {_singular(self.targets[hex])}, not a {wanted}", fix)
+        if _owned(self.rules, self.side).get(hex) in kinds:
+            fix = "a block lists what its player did to the enemy"
+            raise Malformed(f"{label(hex)} is the {self.side} side's own {wanted}", fix)
+        if _owned(self.rules, self.side.enemy).get(hex) in kinds:
+            raise Malformed(f"{self.side} ships may not go as far as {label(hex)}", fix)
+        fix += f", or 'new {label(hex)}' for one built during the game" * (BATS in kinds)
+        raise Malformed(f"there is no {self.side.enemy} {wanted} in {label(hex)}", fix)
+
+    def _check_site(self, hex: Hex, kinds: tuple[str, ...]) -> None:
+        board = self.rules.board
+        if BATS not in kinds:
+            raise Malformed("only a BATS can be new")
+        if board.owner[board.hex(hex)] is self.side or not board.bit[hex] & self.rules.empires[self.side].zone:
+            raise Malformed(f"no {self.side.enemy} BATS could be both built and attacked in {label(hex)}")
+        if self.targets.get(hex) == BATS and self.named.get((hex, False)) != DESTROYED:
+            raise Malformed(f"{label(hex)} has had a BATS from the start", "leave out 'new'")
+
+
+def _singular(kind: str) -> str:
+    return kind if kind == BATS else f"{kind} planet"
+
+
+def _plural(kind: str) -> str:
+    return kind if kind == BATS else f"{kind} planets"
