@@ -111,9 +111,6 @@ class Farm(Workers):
                     yield from outcomes
         except BrokenExecutor as error:
             self.stop(self.lost(error))
-        finally:
-            for future in out:
-                future.cancel()
 
     def lost(self, error: BrokenExecutor) -> str:
         return str(error)
