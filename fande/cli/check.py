@@ -5,12 +5,15 @@ import click
 from attrs import asdict
 
 from fande.analysis.checking import check
+from fande.analysis.threats import threats
 from fande.cli import common
 from fande.formats.plan import Fault, load_plan
 from fande.formats.record import load_record
 from fande.formats.recording import replay
 from fande.model.ruleset import Rules
 from fande.model.sides import Side
+from fande.players.setting_up import set_up_plan
+from fande.views.threats import threat_json, threat_lines
 
 
 @click.command("check")
@@ -23,7 +26,7 @@ def command(orders: str, game: Path | None, side: Side | None, rules: Rules, as_
     """List every fault in an orders file at once. Nothing is rolled.
 
     An order that only depends on how the game goes is no fault, but you are told if your own orders
-    do not put its ships in place.
+    do not put its ships in place. For a sound set-up it also shows the threats to each target.
 
     \b
     Example:
@@ -32,19 +35,19 @@ def command(orders: str, game: Path | None, side: Side | None, rules: Rules, as_
     position = replay(load_record(game)).game.position if game else None
     plan = load_plan(position.rules if position else rules, orders, side)
     faults, doubts = check(plan, position)
+    sets_up = any(not written.turn for written in plan.written)
+    danger = threats(position or set_up_plan(plan), plan.side) if not faults and (sets_up or position) else []
     if as_json:
         found = {"faults": list(map(asdict, faults)), "doubts": list(map(asdict, doubts))}
-        common.print_json({"file": orders, "side": plan.side.key, "ok": not faults, **found})
+        common.print_json(
+            {"file": orders, "side": plan.side.key, "ok": not faults, **found, "threats": [*map(threat_json, danger)]}
+        )
     else:
         count = f"{len(faults) or 'no'} fault{'s' * (len(faults) != 1)}"
         read = f"{len(plan.written)} orders and {len(plan.standing)} standing orders read"
-        common.print_lines(
-            [
-                *_shown(orders, faults, ""),
-                *_shown(orders, doubts, "may fail: "),
-                f"{orders}: {count} ({plan.side}; {read})",
-            ]
-        )
+        lines = [*threat_lines(danger, detail=False), ""] if danger else []
+        lines += [*_shown(orders, faults, ""), *_shown(orders, doubts, "may fail: ")]
+        common.print_lines([*lines, f"{orders}: {count} ({plan.side}; {read})"])
     if faults:
         raise SystemExit(1)
 

@@ -27,7 +27,7 @@ class Reader:
         return self.rules.board.hex(text)
 
     def path(self, text: str) -> o.Path:
-        path = tuple(map(self.hex, re.sub(r"[-–—=]*[>→]|[-–—,]|\bto\b", " ", text, flags=re.I).split()))
+        path = tuple(map(self.hex, re.sub(r"[-–—=]*[>→]|[-–—,]|\b(?:from|to)\b", " ", text, flags=re.I).split()))
         if len(path) < 2:
             raise Malformed("a path needs the hex that the ships leave and the one they go to", "write 1811 -> 2010")
         return path

@@ -15,11 +15,12 @@ MOST_COUNTERS = 2000
 LONGEST_LIST = 50_000
 
 CRIPPLED_BEFORE = ("CRIP", "CRIPPLED", "CRIPS", "CRIPPLES")
-_WORD = re.compile(r"[,;\n]|[^\s,;]+")
+_WORD = re.compile(r"[,;]|[^\s,;]+")
 _COUNT = re.compile(r"(\d{1,9})X?|X(\d{1,9})")
-_COUNTED = re.compile(r"(?:(\d{1,9})(X?))?(\D.*?)(?:X(\d{1,9}))?")
+_COUNTED = re.compile(r"(?:(\d{1,9})X)?+(\d{1,9})?(\D.*?)(?:X(\d{1,9}))?")
 _SHIP = re.compile(r"(\d?)([^()*]+)(\*?)(?:\((\d{1,3})\))?(\*?)")
 _BRACKETED = re.compile(r"\(\s*(\d*[ X]*[A-Z](?:[^()]|\(\d+\))*)\)")
+_LOOSE = re.compile(r" \+ ?| \(\d+\)")  # a space typed inside `TG + BP` or `CVS (4)`
 _BRACKET_MARK = "\0"
 
 
@@ -60,11 +61,12 @@ class _Entry:
 
 
 def _entries(text: str) -> list[_Entry]:
+    text = _LOOSE.sub(lambda match: match[0].strip(), " ".join(text.replace("\n", ",").split()))
     if "(" in text:
         text = _BRACKETED.sub(_mark_bracketed, text)
     clauses: list[list[str]] = [[]]
     for word in _WORD.findall(text.strip().rstrip(".")):
-        if word in ",;\n":
+        if word in ",;":
             clauses.append([])
         else:
             clauses[-1].append(word)
@@ -147,9 +149,11 @@ def _check_crippled_after(before: list[_Entry], after: list[_Entry]) -> None:
     if after:
         one, other = before[-1].name, after[0].name
         raise Ambiguous(
-            f"is it the {one} or the {other} that is crippled?",
-            f"write '{one}*, {other}' or '{one}, {other}*'",
+            f"is it the {one} or the {other} that is crippled?", f"write '{one}*, {other}' or '{one}, {other}*'"
         )
+    if before[1:] and not _is_marked(before[-2]):
+        one, other = before[-2].name, before[-1].name
+        raise Ambiguous(f"is the {one} crippled too?", f"write '{one}, {other}*' or '{one}*, {other}*'")
 
 
 @lru_cache(maxsize=4096)
@@ -157,14 +161,12 @@ def _counters(roster: Roster, word: str, count: int | None, alone: bool, cripple
     match = _COUNTED.fullmatch(word)
     if not match:
         raise Malformed(f"{word[:40]!r} is not a ship")
-    before, times, name, after = match.groups()
+    before, glued, name, after = match.groups()
     counters = _named(roster, name, alone, crippled)
-    if before and not times and "carrier" in counters[0].traits:
-        _check_group_size(counters[0].kind, name, int(before))
-        before = None
-    elif before and count is not None and not times:
-        raise Ambiguous(f"'{count} {word}' has two counts", f"write {count}x{name} or {before}x{name}")
-    counts = [int(number) for number in (count, before, after) if number is not None]
+    if glued and "carrier" in counters[0].traits:
+        _check_group_size(counters[0].kind, name, int(glued))
+        glued = None
+    counts = [int(number) for number in (count, before, glued, after) if number is not None]
     if len(counts) > 1:
         raise Ambiguous(f"{word} has two counts", f"write {counts[0]}x{name}")
     if counts and counts[0] > MOST_COUNTERS:

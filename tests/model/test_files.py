@@ -1,0 +1,32 @@
+import os
+
+import pytest
+
+from fande.model.errors import Refused
+from fande.model.files import read_text, write_file
+
+TEXT = "Zoë’s fleet\n3×D7\n"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_text_reads_the_same_however_it_was_saved(tmp_path, encoding, line_end):
+    (tmp_path / "file").write_bytes(TEXT.replace("\n", line_end).encode(encoding))
+    assert read_text(tmp_path / "file") == TEXT
+
+
+def test_a_file_over_the_limit_is_refused(tmp_path):
+    (tmp_path / "file").write_bytes(b"x" * 11)
+    with pytest.raises(Refused, match="over the limit"):
+        read_text(tmp_path / "file", limit=10)
+
+
+def test_a_full_disk_leaves_the_old_file_and_nothing_else(tmp_path, monkeypatch):
+    def full(_):
+        raise OSError(28, "No space left on device")
+
+    write_file(tmp_path / "game", "good")
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(Refused, match="No space left"):
+        write_file(tmp_path / "game", "newer")
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"game": "good"}
