@@ -146,6 +146,8 @@ _SECTION = re.compile(r"(set[- ]?up|standing(?: orders)?|(enemy )?turn ?#?([0-9]
 def read_plan(rules: Rules, text: str, name: str = "the orders", side: Side | None = None) -> Plan:
     """Read what can be read, and list the rest in `faults`. `side` is whose the orders must be."""
     lines = list(_lines(text))
+    if not lines:
+        raise Malformed(f"{name} has no orders in it", "begin it with 'side: Federation' or 'side: Klingon'")
     if len(lines) > MOST_LINES:
         raise Malformed(f"{name} has more than {MOST_LINES:,} orders")
     named, faults = _whose(lines, side)

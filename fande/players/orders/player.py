@@ -1,5 +1,7 @@
 """A turn's order comes before a standing order, and that before the bot."""
 
+from functools import partial
+
 from attrs import evolve
 
 from fande.analysis.doctrine import Doctrine
@@ -31,15 +33,17 @@ class OrdersPlayer(Player):
         return not decision.forced and standing.asks(self.doctrine(decision), decision)
 
     def decide(self, view: View, decision: Decision) -> o.Order:
-        order = self._written_answer(decision) or standing.answer(self.doctrine(decision), decision)
-        if order is None:
-            shown = claims.masked(self.plan, decision)
-            if isinstance(shown, Phase) and shown.answered and self._due(decision):
-                shown = evolve(shown, answered=shown.answered - 1)  # the bot's own first answer
-            if isinstance(shown, moving.Reaction) and not shown.choices:
-                return o.DONE
-            order = self.bot.decide(view if shown is decision else view.showing(shown), shown)
-        return order
+        propose = partial(self._by_bot, view, decision)
+        written = self._written_answer(decision)
+        return written or standing.answer(self.doctrine(decision), decision, propose) or propose()
+
+    def _by_bot(self, view: View, decision: Decision) -> o.Order:
+        shown = claims.masked(self.plan, decision)
+        if isinstance(shown, Phase) and shown.answered and self._due(decision):
+            shown = evolve(shown, answered=shown.answered - 1)  # the bot's own first answer
+        if isinstance(shown, moving.Reaction) and not shown.worth_asking():
+            return o.DONE
+        return self.bot.decide(view if shown is decision else view.showing(shown), shown)
 
     def _due(self, decision: Decision) -> list[Written]:
         position = decision.position
