@@ -9,7 +9,7 @@ from contextlib import contextmanager, redirect_stdout
 
 import click
 
-from fande.lab.workers import CTRL_C, MOST_JOBS, Progress, Workers, cores, hire
+from fande.lab.workers import CTRL_C, MOST_JOBS, Progress, Stopped, Workers, cores, hire
 
 INTERRUPTED = 130  # the exit status by which a shell knows Ctrl-C
 QUIET_SECONDS = 10  # between lines of progress in a log
@@ -54,8 +54,15 @@ def running(jobs: int | None, scheduler: str | None, unit: str = "games") -> Ite
 
         hired = Cluster(scheduler)
     shown = _bar if sys.stderr.isatty() else _log
-    with hired as workers, shown(unit) as progress, redirect_stdout(sys.stderr):  # a bot may print
-        yield workers.stopping_on_ctrl_c(), progress
+    with hired as workers:
+        try:
+            with shown(unit) as progress, redirect_stdout(sys.stderr):  # a bot may print
+                yield workers.stopping_on_ctrl_c(), progress
+        except Stopped as error:
+            if workers.stopped != CTRL_C:
+                raise
+            click.echo(f"{error.reason}.", err=True)
+            raise SystemExit(INTERRUPTED) from None
 
 
 def width() -> int:

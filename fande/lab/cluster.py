@@ -21,7 +21,7 @@ RECOUNT_SECONDS = 5  # workers come and go
 class Cluster(Farm):
     def __init__(self, address: str) -> None:
         super().__init__()
-        self._client = _connect(address)
+        self._client = _connect(address.strip())
         self._closing.callback(self._client.close)
         try:
             self._await_workers(address)
@@ -97,13 +97,15 @@ def _connect(address: str) -> Any:
         import distributed
     except ImportError:
         raise Refused("--scheduler needs Dask", "install fande's extra: pip install 'fande[cluster]'") from None
-    if not address.strip():
-        raise Refused("the scheduler's address is empty", "write it as tcp://HOST:8786")
+    fix = "give the address that 'dask scheduler' prints, such as tcp://HOST:8786"
+    try:  # a client that is given a bad one fails untidily, and one that is given none starts a cluster
+        distributed.comm.get_address_host_port(address)
+    except ValueError:
+        raise Refused(f"{address[:200]!r} is not a scheduler's address", fix) from None
     logging.getLogger("distributed").setLevel(logging.CRITICAL)  # its tracebacks would bury our one line
     client: Any = distributed.Client
     try:
-        return client(address.strip(), timeout=CONNECT_SECONDS, set_as_default=False)
+        return client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except Exception as error:
-        reason = "nothing answers there" if isinstance(error, OSError) else error
-        fix = "give the address that 'dask scheduler' prints, such as tcp://HOST:8786"
+        reason = "no scheduler answers there" if isinstance(error, OSError) else error
         raise Refused(f"cannot reach a scheduler at {address[:200]}: {reason}", fix) from error

@@ -32,10 +32,10 @@ class Entrant:
 
 
 #: A name as on the command line, a subclass of `Player` or another maker of players, or an entrant.
-Player = str | Maker | Entrant
+Entry = str | Maker | Entrant
 
 
-def entrant(rules: Rules, player: Player) -> Entrant:
+def entrant(rules: Rules, player: Entry) -> Entrant:
     """An orders file is read once, here, so that editing it does not disturb a study under way."""
     if isinstance(player, Entrant):
         return player

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from attrs import Factory, define
 
-from fande.lab.entrants import Entrant, Player, entrant
+from fande.lab.entrants import Entrant, Entry, entrant
 from fande.lab.form import Form, Seen
 from fande.lab.games import Fixture, Outcome, check_count, opening
 from fande.lab.gauntlet import Bout, Gauntlet, Moving
@@ -136,8 +136,8 @@ class Study:
 
 
 def explore(
-    setups: Sequence[Player],
-    opponents: Sequence[Player] = ("captain",),
+    setups: Sequence[Entry],
+    opponents: Sequence[Entry] = ("captain",),
     games: int = 200,
     *,
     side: Side | None = None,

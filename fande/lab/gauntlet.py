@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from attrs import frozen
 
-from fande.lab.entrants import Entrant, Player, entrant
+from fande.lab.entrants import Entrant, Entry, entrant
 from fande.lab.games import Fixture, dice_seed
 from fande.model.errors import Refused
 from fande.model.ruleset import Rules
@@ -30,7 +30,7 @@ class Gauntlet:
     seed: int
 
     @classmethod
-    def of(cls, rules: Rules, side: Side, opponents: Sequence[Player], moving: Moving, seed: int) -> "Gauntlet":
+    def of(cls, rules: Rules, side: Side, opponents: Sequence[Entry], moving: Moving, seed: int) -> "Gauntlet":
         if not 1 <= len(opponents) <= MOST_OPPONENTS:
             raise Refused(f"name from 1 to {MOST_OPPONENTS} opponents")
         if moving not in _MOVES_FIRST:

@@ -6,7 +6,7 @@ from itertools import count, islice
 
 from attrs import Factory, define
 
-from fande.lab.entrants import Entrant, Player, entrant
+from fande.lab.entrants import Entrant, Entry, entrant
 from fande.lab.form import Form, Seen
 from fande.lab.games import Fixture, Outcome, check_count, dice_seed
 from fande.lab.workers import Progress, Stopped, Workers, hire
@@ -88,8 +88,8 @@ class Match:
 
 
 def match(
-    a: Player,
-    b: Player,
+    a: Entry,
+    b: Entry,
     games: int = 100,
     *,
     seed: int = 0,

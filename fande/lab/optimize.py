@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from attrs import define, frozen
 
-from fande.lab.entrants import Entrant, Player, entrant
+from fande.lab.entrants import Entrant, Entry, entrant
 from fande.lab.explore import MOST_SETUPS, Difference, Study, run_gauntlet
 from fande.lab.games import MOST_GAMES, Outcome, check_count
 from fande.lab.gauntlet import Gauntlet, Moving
@@ -70,12 +70,12 @@ class _Budget:
 
 def optimize(
     side: Side,
-    opponents: Sequence[Player] = ("captain",),
+    opponents: Sequence[Entry] = ("captain",),
     *,
     minutes: float = 2,
     games: int | None = None,
     bot: str = "captain",
-    starts: Sequence[Player] = (),
+    starts: Sequence[Entry] = (),
     moving: Moving = "both",
     seed: int = 0,
     rules: Rules | None = None,
@@ -95,14 +95,14 @@ def optimize(
         search = Evolution(gauntlet, own.name, layouts, size, first_deal=MOST_TO_CONFIRM)
         _search(search, budget, workers)
         if not search.deals:
-            raise Stopped(workers.stopped or "the budget ran out", "no set-up had been tried yet, so allow more")
+            raise Stopped(f"{workers.stopped or 'the budget ran out'} before any set-up had been tried")
         searched, bouts = budget.played, len(gauntlet.bouts)
         each = min(max(1, budget.games_left() // 2 // bouts) * bouts, MOST_TO_CONFIRM)
         confirmation = run_gauntlet(gauntlet, [search.best.player, own], each, workers, budget.count_game)
     return Found(gauntlet, own.name, search.best, search.tried, searched, confirmation, budget.elapsed, workers.stopped)
 
 
-def _starts(gauntlet: Gauntlet, starts: Sequence[Player]) -> list[Entrant]:
+def _starts(gauntlet: Gauntlet, starts: Sequence[Entry]) -> list[Entrant]:
     if len(starts) > MOST_SETUPS:
         raise Refused(f"name {MOST_SETUPS} set-ups at most to start from")
     entered = [entrant(gauntlet.rules, start) for start in starts]

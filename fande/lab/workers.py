@@ -52,11 +52,12 @@ class Workers(AbstractContextManager["Workers"]):
         self.stopped = self.stopped or why
 
     def stopping_on_ctrl_c(self) -> Self:
-        """Until these workers are closed, Ctrl-C stops them and raises nothing."""
+        """Until these workers are closed, Ctrl-C stops them and raises nothing. A second one does raise."""
 
         def interrupt(*_: object) -> None:
+            again = self.stopped == CTRL_C
             self.stop(CTRL_C)
-            if self._busy:  # never while an outcome is half counted
+            if self._busy or again:  # otherwise an outcome may be half counted
                 self._busy = False
                 raise KeyboardInterrupt
 

@@ -1,6 +1,7 @@
 """Quick players, and players that go wrong, which worker processes import by name."""
 
 import os
+import signal
 import time
 from pathlib import Path
 
@@ -40,6 +41,11 @@ class Chatters(Player):
     def setup(self, view, decision):
         print("thinking", flush=True)
         return decision.default()
+
+
+class PressesCtrlC(Player):
+    def movement(self, view, decision):
+        signal.raise_signal(signal.SIGINT)
 
 
 class Dies(Player):

@@ -82,8 +82,14 @@ def test_an_unreachable_scheduler_is_refused(fande, monkeypatch):
         assert f"cannot reach a scheduler at {address}" in fande(*STUDY, "--scheduler", address, status=1).stderr
 
 
-def test_an_empty_address_or_one_beside_jobs_is_refused(fande):
-    assert "address is empty" in fande(*STUDY, "--scheduler", " ", status=1).stderr
+@pytest.mark.parametrize(
+    "address", [" ", "no such::address", "tcp://127.0.0.1", "127.0.0.1:port", "post://127.0.0.1:0"]
+)
+def test_what_is_no_address_is_refused(fande, address):
+    assert "is not a scheduler's address" in fande(*STUDY, "--scheduler", address, status=1).stderr
+
+
+def test_a_scheduler_and_jobs_together_are_wrong_usage(fande):
     assert "not both" in fande(*STUDY, "--scheduler", " ", "--jobs", 2, status=2).stderr
 
 

@@ -99,3 +99,8 @@ def test_workers_do_not_outlive_a_parent_that_is_killed(stalled, until):
     process.kill()
     assert until(lambda: not any(map(alive, workers)))
     process.communicate()
+
+
+def test_ctrl_c_before_there_is_anything_to_report_says_so(fande):
+    said = fande("match", "passive", "sample_bots:PressesCtrlC", "-j", 1, status=130).stderr
+    assert said == "Ctrl-C was pressed before any pair of games was finished.\n"
