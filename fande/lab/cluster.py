@@ -95,11 +95,12 @@ def fingerprint() -> str:
 def _connect(address: str) -> Any:
     try:
         import distributed
+        from distributed.comm.addressing import get_address_host_port
     except ImportError:
         raise Refused("--scheduler needs Dask", "install fande's extra: pip install 'fande[cluster]'") from None
     fix = "give the address that 'dask scheduler' prints, such as tcp://HOST:8786"
     try:  # a client that is given a bad one fails untidily, and one that is given none starts a cluster
-        distributed.comm.get_address_host_port(address)
+        get_address_host_port(address)
     except ValueError:
         raise Refused(f"{address[:200]!r} is not a scheduler's address", fix) from None
     logging.getLogger("distributed").setLevel(logging.CRITICAL)  # its tracebacks would bury our one line
