@@ -1,26 +1,102 @@
-"""The admiral's answer to each decision."""
+"""The admiral's answer to each decision: the captain's, unless a search finds a better one."""
 
-from attrs import evolve
+from random import Random
 
-from fande.game import moving
+from fande.game import battles, building, moving, opening, rounds
 from fande.game.game import View
-from fande.players.base import play_out
-from fande.players.captain import Captain, offence
-from fande.players.captain.bot import all_of
-from fande.rules import orders as o
-
-
-def expected(view: View, order: o.Order, seed: int, games: int) -> float:
-    total = 0
-    for index in range(games):
-        game = view.playout(seed + index)
-        game.answer(order, view.side)
-        total += play_out(game, (Captain(), Captain())).result().tournament_score(view.side)
-    return total / games
+from fande.model.errors import Refused
+from fande.players.admiral import fighting, guarding, planning, playouts, spending, stationing
+from fande.players.admiral.appraisal import turns_left
+from fande.players.captain import Captain
+from fande.rules.orders import Order
 
 
 class Admiral(Captain):
-    def movement(self, view: View, decision: moving.Movement) -> o.Order:
-        tempers = [evolve(self.temper, insurance=share) for share in (0.2, 0.6, 1.2)]
-        plans = [all_of(offence.attacks(decision.position, decision.side, temper)) for temper in tempers]
-        return max(plans, key=lambda plan: expected(view, plan, -self.seed - 100, 3))
+    effort = 100  #: simulations for the plan of a turn; every other search takes a share of this many
+
+    def __init__(self, seed: int = 0, effort: int | None = None) -> None:
+        super().__init__(seed)
+        if effort is not None:
+            self.effort = effort
+        if self.effort < 1:
+            raise Refused(f"the admiral's effort is a count of simulations, so it cannot be {self.effort}")
+
+    def _chance(self, view: View) -> Random:
+        return playouts.chance_for(view, self.seed)
+
+    def setup(self, view: View, decision: opening.SetUp) -> Order:
+        return stationing.set_up(view, decision, super().setup(view, decision), self._chance(view), self.effort // 2)
+
+    def production(self, view: View, decision: building.Production) -> Order:
+        return spending.production(view, decision, super().production(view, decision), self.effort // 8)
+
+    def plan(self, view: View, decision: moving.Movement) -> playouts.Orders:
+        """Every move that it means to make in the rest of this turn."""
+        simulations = self.effort // 2 if decision.answered else self.effort
+        return planning.plan(view, super().movement(view, decision), self._chance(view), simulations)
+
+    def movement(self, view: View, decision: moving.Movement) -> Order:
+        return planning.next_wave(self.plan(view, decision), decision.answered)
+
+    def pinning(self, view: View, decision: moving.Pinning) -> Order:
+        """Press on, as its plans assume."""
+        return decision.default()
+
+    def reaction(self, view: View, decision: moving.Reaction) -> Order:
+        simulations = self.effort * min(len(decision.stack), 8) // 32  # so a swarm of small stacks costs no more
+        return guarding.react(view, decision, super().reaction(view, decision), simulations)
+
+    def reserve_movement(self, view: View, decision: moving.ReserveMovement) -> Order:
+        return guarding.send_reserves(view, decision, super().reserve_movement(view, decision))
+
+    def _fight(self, view: View, decision: fighting.InBattle, usual: Order) -> Order:
+        return fighting.choose(view, decision, usual, playouts.dice(self._chance(view), self.effort // 12))
+
+    def withdrawal(self, view: View, decision: battles.Withdrawal) -> Order:
+        return self._fight(view, decision, super().withdrawal(view, decision))
+
+    def opposition(self, view: View, decision: battles.Opposition) -> Order:
+        return self._fight(view, decision, super().opposition(view, decision))
+
+    def approach(self, view: View, decision: battles.ApproachChoice) -> Order:
+        return self._fight(view, decision, super().approach(view, decision))
+
+    def force(self, view: View, decision: rounds.ForceChoice) -> Order:
+        return self._fight(view, decision, super().force(view, decision))
+
+    def intensity(self, view: View, decision: rounds.IntensityChoice) -> Order:
+        return self._fight(view, decision, super().intensity(view, decision))
+
+    def direction(self, view: View, decision: rounds.Direction) -> Order:
+        return self._fight(view, decision, super().direction(view, decision))
+
+    def losses(self, view: View, decision: rounds.LossChoice) -> Order:
+        return self._fight(view, decision, super().losses(view, decision))
+
+    def retreat(self, view: View, decision: battles.RetreatChoice) -> Order:
+        return self._fight(view, decision, super().retreat(view, decision))
+
+    def pursuit(self, view: View, decision: battles.Pursuit) -> Order:
+        return self._fight(view, decision, super().pursuit(view, decision))
+
+    def retrograde(self, view: View, decision: moving.Retrogrades) -> Order:
+        usual = super().retrograde(view, decision)
+        if view.side is not view.position.mover or not _reply_to_come(view):
+            return usual
+        return stationing.travel(view, decision, usual, self._chance(view), self.effort * 2 // 3)
+
+    def strategic_movement(self, view: View, decision: moving.StrategicMovement) -> Order:
+        usual = super().strategic_movement(view, decision)
+        if not _reply_to_come(view):
+            return usual
+        return stationing.travel(view, decision, usual, self._chance(view), self.effort // 3)
+
+    def name_reserves(self, view: View, decision: moving.Naming) -> Order:
+        usual = super().name_reserves(view, decision)
+        if not _reply_to_come(view):
+            return usual
+        return stationing.name_reserves(view, decision, usual, self._chance(view), self.effort // 10)
+
+
+def _reply_to_come(view: View) -> bool:
+    return turns_left(view.position, view.side.enemy) > 0

@@ -1,0 +1,105 @@
+"""What a position is worth: an estimate of the tournament score that it will end in.
+
+Only arithmetic and square roots are used, and the result is a whole number, so that every machine agrees.
+"""
+
+from functools import lru_cache
+from math import sqrt
+from typing import NamedTuple
+
+from fande.analysis import estimates
+from fande.model.position import Position
+from fande.model.sides import SIDES, Side
+from fande.model.stacks import Stack
+from fande.rules import victory
+from fande.rules.count import combat_factors
+
+POINT = 1000  #: appraisals are in thousandths of a point
+
+MISSED = 0.72  #: the chance that a target left standing outlives one more turn of attacks
+OFFENCE = 0.012  #: the points that a factor wins in a turn
+DEFENCE = 0.008  #: and those that it saves
+MENDED = 0.5  #: the share of crippled factors that is as good as repaired, while there is a turn left
+FACTORS_PER_EP = 0.6
+FACTORS_PER_COMMAND_POINT = 4
+COUNT_PER_WEAR = 0.45  #: a lost factor lowers the 300 count by less, for spare ships step in
+COUNT_PER_BUILD = 14
+COUNT_PER_COMBAT = -7
+COUNT_SPREAD = 9  #: of one combat phase
+
+
+class Outlook(NamedTuple):
+    """What battles that are yet to be fought should bring one side."""
+
+    points: float = 0
+    wear: float = 0  #: attack factors lost
+
+
+CALM = Outlook(), Outlook()
+
+
+def turns_left(position: Position, side: Side) -> int:
+    """A side's player turns that have not begun."""
+    waiting = position.turn > 0 and position.mover is position.first and side is not position.first
+    return len(position.rules.turns) - position.turn + waiting
+
+
+class Appraiser:
+    """Appraises, for one side, positions of the same player turn as the one that it is made from."""
+
+    def __init__(self, position: Position, side: Side) -> None:
+        self.side = side
+        self.turns = [turns_left(position, each) for each in SIDES]
+        self.error = [0 if turns else _error_of_margin(position, each) for each, turns in zip(SIDES, self.turns)]
+
+    def __call__(self, position: Position, outlooks: tuple[Outlook, Outlook] = CALM) -> int:
+        fleets = [self._fleet(position, side, outlooks[side].wear) for side in SIDES]
+        scores = []
+        for side in SIDES:
+            points = sum([done.points for done in victory.objectives(position, side)]) + outlooks[side].points
+            for _ in range(self.turns[side]):
+                points *= MISSED  # what could have been taken later is worth less now
+            to_come = self.turns[side] * (OFFENCE * fleets[side] - DEFENCE * fleets[side.enemy])
+            scores.append(round(POINT * (points + to_come - self._penalty(position, side, outlooks[side].wear))))
+        return victory.tournament_score(position.rules, scores[self.side], scores[self.side.enemy])
+
+    def _fleet(self, position: Position, side: Side, wear: float) -> float:
+        """The factors that a side will have for the turns to come."""
+        attack, crippled = _totals(position, side)
+        if not self.turns[side]:
+            return attack - wear
+        ledger = position.ledgers[side]
+        funds = FACTORS_PER_EP * float(ledger.ep) + FACTORS_PER_COMMAND_POINT * ledger.command_points
+        return attack + MENDED * crippled - (1 - MENDED / 2) * wear + funds
+
+    def _penalty(self, position: Position, side: Side, wear: float) -> float:
+        """The mean penalty under 300, given how uncertain the final count is."""
+        combats = sum(self.turns)
+        margin = estimates.margin(position, side) - self.error[side] - COUNT_PER_WEAR * wear
+        margin += COUNT_PER_BUILD * self.turns[side] + COUNT_PER_COMBAT * combats
+        if self.turns[side]:
+            margin += MENDED * COUNT_PER_WEAR * (_totals(position, side)[1] + wear)
+        variance = COUNT_SPREAD * COUNT_SPREAD * combats + 3 * wear
+        return position.rules.figures.victory.penalty * (sqrt(margin * margin + variance) - margin) / 2
+
+
+def _error_of_margin(position: Position, side: Side) -> int:
+    """How far the quick margin overstates the true one, which takes too long to work out in every playout."""
+    quick, rules = estimates.margin(position, side), position.rules
+    return quick - combat_factors(rules, victory.surviving(position, side)) + rules.figures.victory.threshold
+
+
+def _totals(position: Position, side: Side) -> tuple[int, int]:
+    attack = crippled = 0
+    for ships in position.ships[side].values():
+        now, lost = attack_factors(ships)
+        attack += now
+        crippled += lost
+    return attack, crippled
+
+
+@lru_cache(maxsize=4096)
+def attack_factors(ships: Stack) -> tuple[int, int]:
+    """The attack factors of some ships, and how many more they would have if repaired."""
+    cripples = [ship.kind for counter in ships for ship in (counter, *counter.escorts) if ship.crippled]
+    return sum([ship.attack for ship in ships]), sum([kind.attack - kind.crippled_attack for kind in cripples])

@@ -1,0 +1,104 @@
+"""The admiral in battle: the alternatives that are worth trying, each played to the end of the battle."""
+
+from collections.abc import Iterator
+from functools import cache
+
+from fande.game import battles, rounds
+from fande.game.decision import Decision
+from fande.game.game import Game, View
+from fande.model.units import Counter
+from fande.players.admiral import playouts
+from fande.players.admiral.appraisal import Appraiser
+from fande.players.admiral.racing import race
+from fande.players.tactical import affordable_drones
+from fande.rules import orders as o
+from fande.rules.combat import damage, proposals
+from fande.rules.combat.hits import blow
+
+InBattle = battles.Withdrawal | battles.Opposition | battles.InField | rounds.ForceChoice | rounds.InRound
+
+
+def choose(view: View, decision: InBattle, usual: o.Order, seeds: list[int]) -> o.Order:
+    rivals = [order for order in dict.fromkeys(alternatives(decision)) if order != usual and decision.allows(order)]
+    if not rivals or not seeds:
+        return usual
+    appraise, over = Appraiser(view.position, view.side), _end_of_battle(decision)
+
+    def worth(order: o.Order, seed: int) -> int:
+        return appraise(playouts.play(playouts.after(view, order, seed), over).position)
+
+    return race([usual, *rivals], worth, seeds)
+
+
+def _end_of_battle(decision: InBattle) -> playouts.Until:
+    hex = decision.round.hex if isinstance(decision, rounds.ForceChoice | rounds.InRound) else decision.hex
+    to_open = isinstance(decision, battles.Withdrawal | battles.Opposition)  # a playout counts battles from none
+
+    def over(game: Game) -> bool:
+        asked = game.pending[0]
+        if isinstance(asked, battles.BattleOrder) or (isinstance(asked, battles.Withdrawal) and asked.hex != hex):
+            return True
+        return game.battles > to_open or game.position.phase != "combat"
+
+    return over
+
+
+def alternatives(decision: Decision) -> Iterator[o.Order]:
+    match decision:
+        case rounds.ForceChoice():
+            yield from _forces(decision)
+        case rounds.IntensityChoice():
+            combat = decision.rules.figures.combat
+            yield from (o.Intensity(combat.lowest_intensity), o.Intensity(combat.highest_intensity))
+        case rounds.Direction():
+            yield from _targets(decision)
+        case rounds.LossChoice():
+            for mind in (proposals.pain, _sparing_the_count, _sparing_ships):
+                yield proposals.losses(decision.rules, decision.line, mind)
+        case battles.RetreatChoice():
+            yield from (o.STAY, o.Retreat())
+        case battles.Withdrawal():
+            cripples = [ship for ship in decision.able if ship.cripples]
+            yield from (o.Withdraw(decision.within_limit(ships)) for ships in ((), cripples, decision.able))
+        case _:
+            yield from decision.candidates()
+
+
+def _forces(decision: rounds.ForceChoice) -> Iterator[o.Force]:
+    """The strongest force, with and without command points."""
+    rules, own, drones = decision.rules, decision.own, affordable_drones(decision)
+    if sum([ship.places for ship in own.ships]) > 9:
+        for points in (0, decision.command_points):
+            yield proposals.force(rules, own, points, drones, decision.pursued)
+
+
+def _targets(decision: rounds.Direction) -> Iterator[o.Direct]:
+    """Nothing, the most that can be done to the defences, the best ship to destroy, and the best to cripple."""
+    yield damage.NOTHING
+    best: dict[str, tuple[tuple[int, int], o.Direct]] = {}
+    for order, price in decision.targets():
+        step, unit = order.hits[0]
+        if unit is None or not unit.ships:
+            kind, harm = "defences", len(order.hits) + (step is not o.Step.CRIPPLE)
+        else:
+            effect = blow(unit, step)
+            left = effect.left if effect else unit
+            kind = "cripple" if left and left.ships == unit.ships else "destroy"
+            harm = unit.kind.attack + unit.attack - (left.kind.attack + left.attack if left else 0)
+        if kind not in best or (harm, -price) > best[kind][0]:
+            best[kind] = (harm, -price), order
+    yield from (order for _, order in best.values())
+
+
+@cache
+def _sparing_the_count(unit: Counter | None, step: o.Step) -> float:
+    """Lose small ships outright before any that the 300 count will miss."""
+    if unit is None or not unit.ships:
+        return 10 * proposals.pain(unit, step)
+    return unit.factors * unit.factors / unit.places
+
+
+@cache
+def _sparing_ships(unit: Counter | None, step: o.Step) -> float:
+    """Let the defences take the damage, when they are lost anyway."""
+    return proposals.pain(unit, step) if unit and unit.ships else 0.1

@@ -1,0 +1,82 @@
+"""A guess at battles that have not been fought, so that a search can compare moves without rolling dice.
+
+The weights were fitted to battles that the referee fought between captains.
+"""
+
+from typing import NamedTuple
+
+from fande.analysis.estimates import guns, strength
+from fande.model.board import Hex
+from fande.model.position import Position
+from fande.model.sides import Side, pair
+from fande.model.stacks import Stack
+from fande.players.admiral.appraisal import Outlook, attack_factors
+from fande.players.captain.targets import targets
+from fande.rules import victory
+
+ATTACK_DEPTH = 0.32  #: what a factor outside the battle force adds to an attack
+DEFENCE_DEPTH = 0.23
+PER_GUN = 0.92
+PER_DEFENDER = 0.81
+FOR_ANY_SHIP = 6
+
+
+class Defence(NamedTuple):
+    ships: Stack
+    guns: int
+    visitors: int
+
+    @property
+    def power(self) -> float:
+        """The power of an attack that would have an even chance."""
+        line, whole, _ = strength(self.ships)
+        afloat = PER_DEFENDER * (line + self.visitors) + DEFENCE_DEPTH * max(0, whole - line)
+        return 1 + PER_GUN * self.guns + afloat + FOR_ANY_SHIP * bool(line)
+
+
+def defence(position: Position, side: Side, hex: Hex) -> Defence:
+    ships, bases = position.ships[side].get(hex, ()), position.bases[side].get(hex, ())
+    return Defence(ships, guns(bases), position.visitors(side, hex))
+
+
+def power(ships: Stack) -> float:
+    line, whole, _ = strength(ships)
+    return line + ATTACK_DEPTH * max(0, whole - line)
+
+
+def chance(attack: float, against: float) -> float:
+    """Of taking a target. It climbs steeply with the ratio of the powers."""
+    odds = attack / against
+    for _ in range(3):
+        odds *= odds
+    return odds / (1 + odds)
+
+
+def stakes(position: Position, owner: Side) -> dict[Hex, int]:
+    """The points that are still to be had from each of a side's targets."""
+    points = {target.hex: target.points for target in targets(position, owner)}
+    for done in victory.objectives(position, owner.enemy):
+        if done.what == victory.CRIPPLED and done.hex in points:
+            points[done.hex] -= done.points
+    return points
+
+
+def battles(position: Position, at_stake: dict[Hex, int]) -> tuple[Outlook, Outlook]:
+    """Each side's outlook as a combat phase begins. `at_stake` are the stakes of the side that is not moving."""
+    mover, board = position.mover, position.rules.board
+    points = wear = enemy_wear = 0.0
+    for hex in board.hexes(position.ship_area[mover] & (position.held(mover.enemy) | board.area(at_stake))):
+        ships, held = position.ships[mover][hex], defence(position, mover.enemy, hex)
+        own, afloat = strength(ships).line, strength(held.ships).line
+        against = afloat + held.guns + held.visitors
+        if hex in at_stake:
+            taken, closeness = chance(power(ships), held.power), min(own, against) / max(own, against, 1)
+            points += taken * at_stake[hex]
+            suffered = against * (0.15 * closeness + 0.12 * taken)
+            dealt = min(own, 2 * afloat) * (0.03 + 0.11 * taken)
+        else:
+            covered = own + guns(position.bases[mover].get(hex, ()))
+            suffered, dealt = 0.15 * against, 0.15 * covered
+        wear += min(suffered, attack_factors(ships)[0])
+        enemy_wear += min(dealt, attack_factors(held.ships)[0])
+    return pair(mover, Outlook(points, wear), Outlook(0, enemy_wear))

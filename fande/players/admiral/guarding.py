@@ -1,0 +1,95 @@
+"""The admiral while the enemy moves: reaction and reserves, each choice played on to the end of his movement."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from fande.game.game import View, Walk
+from fande.game.moving import Reaction, ReserveMovement
+from fande.model import status
+from fande.model.board import Hex, distance
+from fande.model.errors import Illegal
+from fande.model.stacks import WEIGHT, Stack, stack
+from fande.players.admiral import playouts
+from fande.players.captain.bot import all_of
+from fande.rules import orders as o
+from fande.rules.movement.paths import plot
+
+GOALS = 2  #: how many are guessed for a moving stack
+FURTHEST_GOAL = 3  #: in hexes
+
+
+def react(view: View, decision: Reaction, usual: o.Order, simulations: int) -> o.Order:
+    """The reaction that does best over the stack's likely goals; of equals, the captain's."""
+    orders = list(dict.fromkeys([usual, *reactions(decision)]))[: simulations // GOALS]
+    if len(orders) < 2:
+        return usual
+    lookout = playouts.Lookout(view.position, view.side)
+    paths = _likely_paths(decision, lookout.stakes)
+
+    def worth(order: o.Order, path: o.Path) -> int:
+        game = view.playout(0)
+        game.walk = Walk(view.side.enemy, path, decision.stack)
+        game.answer(order, view.side)
+        return lookout(game)
+
+    return max(orders, key=lambda order: sum([worth(order, path) for path in paths]))
+
+
+def _likely_paths(decision: Reaction, stakes: dict[Hex, int]) -> list[o.Path]:
+    """Where a stack is bound is the enemy's secret. It is taken to be one of the nearest targets ahead."""
+    (came_from, hex), position, enemy = decision.step, decision.position, decision.side.enemy
+    ahead = [target for target in stakes if distance(hex, target) < distance(came_from, target)]
+    ahead.sort(key=lambda target: (distance(hex, target), -stakes[target]))
+    paths: list[o.Path] = []
+    for target in ahead[:GOALS]:
+        with suppress(Illegal):
+            paths.append((hex,) if target == hex else plot(position, enemy, (hex, target), FURTHEST_GOAL, "203"))
+    return paths or [(hex,)]
+
+
+def reactions(decision: Reaction) -> Iterator[o.Order]:
+    """Standing still, meeting the stack from every side or from one, just pinning it, or shadowing it."""
+    hex, meeting, shadowing = decision.step.hex, list[o.Order](), list[o.Order]()
+    pins: list[o.Order] = []
+    for choice in decision.choices:
+        if isinstance(choice, o.Scramble):
+            meeting.append(choice)
+        elif ships := tuple([c for c in choice.ships or () if not c.cripples and not c.status & status.WORKING]):
+            (meeting if choice.path[1] == hex else shadowing).append(o.React(choice.path, ships))
+            if choice.path[1] == hex:
+                pins.append(o.React(choice.path, _enough_to_pin(ships, decision.stack)))
+    yield o.DONE
+    yield all_of(meeting)
+    for order in (*pins, *meeting, *shadowing):
+        yield all_of([order])
+
+
+def _enough_to_pin(ships: Stack, moving: Stack) -> Stack:
+    """As many ships as are moving, and a leader. Reserves go last, for they stop being reserves."""
+    short, going = sum(map(WEIGHT, moving)), []
+    for ship in sorted(ships, key=lambda ship: (ship.status & status.RESERVE, -ship.command)):
+        if short > 0:
+            going.append(ship)
+            short -= ship.weight
+    return stack(going)
+
+
+def send_reserves(view: View, decision: ReserveMovement, usual: o.Order) -> o.Order:
+    """Each reserve in turn takes its best battle, given where the others are going; then each thinks again."""
+    ready = decision.ready()
+    sent: dict[int, list[o.Order]] = {}
+    lookout = playouts.Lookout(view.position, view.side)
+    worth: dict[o.Order, int] = {}
+
+    def try_out(order: o.Order) -> int:
+        if order not in worth:
+            worth[order] = lookout(playouts.after(view, order))
+        return worth[order]
+
+    def whole(sent: dict[int, list[o.Order]]) -> o.Order:
+        return all_of([order for index in sorted(sent) for order in sent[index]])
+
+    for index, (hex, ships) in [*enumerate(ready)] * 2:
+        ways: list[list[o.Order]] = [[o.SendReserve((hex, end), ships)] for end in decision.destinations(hex, ships)]
+        sent = max(({**sent, index: way} for way in [[], *ways]), key=lambda sent: try_out(whole(sent)))
+    return max(whole(sent), usual, key=try_out)

@@ -1,0 +1,147 @@
+"""The search for a turn's movement: a climb through plans, then the best few played out with dice."""
+
+from random import Random
+
+from fande.game.game import View
+from fande.game.moving import Movement
+from fande.model.board import Hex, distance
+from fande.players.admiral import forecast, playouts
+from fande.players.admiral.campaign import Aim, Campaign, Plan, Task
+from fande.players.admiral.playouts import Orders, orders_in
+from fande.players.admiral.racing import race
+from fande.players.captain.bot import all_of
+from fande.rules import orders as o
+from fande.rules.movement import reserves
+
+ODDS = (1.15, 1.4, 1.8, 2.5, 4.0)
+FINALISTS = 3
+SIMULATIONS_PER_FINAL = 20
+WAVES = 4
+
+
+class Planner:
+    def __init__(self, view: View, chance: Random) -> None:
+        self.view, self.chance = view, chance
+        position, enemy = view.position, view.side.enemy
+        self.lookout = playouts.Lookout(view.position, view.side)
+        start = Campaign.begin(view.playout(0))
+        self.sources = start.reaches
+        self.targets = [hex for hex in self.lookout.stakes if start.pools(hex)]
+        self.stacks = [hex for hex in sorted(position.ships[enemy]) if start.pools(hex)]
+        self.reserves = [hex for hex, _ in reserves.reserves(position, enemy) if hex in self.stacks]
+        self._wanted = position.rules.board.area(self.targets)
+        self._begun: dict[Plan, Campaign] = {(): start}
+        self._worth: dict[Orders, int] = {}
+        self.tried: dict[Orders, int] = {}
+
+    def _carry_out(self, plan: Plan) -> Campaign:
+        """Plans that begin alike share the playout of that part."""
+        if plan not in self._begun:
+            campaign = self._carry_out(plan[:-1]).copy()
+            done = self.view.rules.board.area(task.hex for task in plan if task.aim is Aim.STRIKE)
+            campaign.carry_out(plan[-1], self._wanted & ~done)
+            self._begun[plan] = campaign
+        return self._begun[plan]
+
+    def worth(self, plan: Plan) -> int:
+        tasked = self._carry_out(plan)
+        if tasked.orders not in self._worth:
+            campaign = tasked.copy()
+            campaign.reinforce(self.lookout.stakes)
+            campaign.game.answer(o.DONE)
+            self._worth[tasked.orders] = self.tried[campaign.orders] = self.lookout(campaign.game)
+        return self._worth[tasked.orders]
+
+    def openings(self) -> list[Plan]:
+        """The best bargains first, with more or less force, and with or without pinning the reserves."""
+        position, enemy = self.view.position, self.view.side.enemy
+        price = {hex: forecast.defence(position, enemy, hex).power / self.lookout.stakes[hex] for hex in self.targets}
+        bargains = sorted(self.targets, key=price.__getitem__)
+        pins = tuple(Task(Aim.PIN, hex) for hex in self.reserves)
+        return [
+            (*first, *(Task(Aim.STRIKE, hex, odds) for hex in bargains[:count]))
+            for count, odds in ((len(bargains), 1.4), (len(bargains) // 2, 1.4), (3, 2.5), (0, 0))
+            for first in (pins, ())
+        ]
+
+    def climb(self, simulations: int) -> None:
+        openings = self.openings()[:simulations]
+        best = max(openings, key=self.worth)
+        for _ in range(simulations - len(openings) if self.targets or self.stacks else 0):
+            plan = self._varied(best)
+            if self.chance.random() < 0.3:
+                plan = self._varied(plan)
+            if self.worth(plan) >= self.worth(best):
+                best = self._pruned(plan)
+
+    def _pruned(self, plan: Plan) -> Plan:
+        """Without the tasks that moved nothing."""
+        moves = [len(self._carry_out(plan[:count]).orders) for count in range(len(plan) + 1)]
+        pruned = tuple(task for index, task in enumerate(plan) if moves[index + 1] > moves[index])
+        return pruned if self.worth(pruned) >= self.worth(plan) else plan
+
+    def _varied(self, plan: Plan) -> Plan:
+        chance, tasks = self.chance, list(plan)
+        change = chance.choice(("add", "add", "add", "drop", "swap", "shift", "odds", "source", "decoy"))
+        if change == "add" or not tasks:
+            tasks.insert(chance.randint(0, len(tasks)), self._new_task(plan))
+            return tuple(tasks)
+        index = chance.randrange(len(tasks))
+        task = tasks.pop(index)
+        if change == "swap":
+            tasks.insert(index, self._new_task(plan))
+        elif change == "shift":
+            tasks.insert(chance.randint(0, len(tasks)), task)
+        elif change == "odds":
+            tasks.insert(index, task._replace(odds=chance.choice(ODDS)))
+        elif change == "source":
+            tasks.insert(index, task._replace(source=self._source(task.hex)))
+        elif change == "decoy":
+            tasks[index:index] = [self._decoy(task.hex), task]
+        return tuple(tasks)
+
+    def _new_task(self, plan: Plan) -> Task:
+        chance = self.chance
+        struck = [task.hex for task in plan if task.aim is Aim.STRIKE]
+        left = [hex for hex in self.targets if hex not in struck] or self.targets
+        kind = chance.random()
+        if left and (kind < 0.6 or not self.stacks):
+            return Task(Aim.STRIKE, chance.choice(left), chance.choice(ODDS[:3]))
+        if self.reserves and kind < 0.72:
+            return Task(Aim.PIN, chance.choice(self.reserves))
+        hex = chance.choice(self.stacks)
+        return self._decoy(hex) if kind < 0.86 else Task(Aim.PIN if kind < 0.94 else Aim.STRIKE, hex, 2.5)
+
+    def _decoy(self, near: Hex) -> Task:
+        """One ship sent next to one of the stacks nearest to a hex, or into its hex."""
+        board = self.view.rules.board
+        bait = self.chance.choice(sorted(self.stacks, key=lambda hex: distance(hex, near))[:2] or [near])
+        hex = self.chance.choice(board.hexes(board.within(bait, 1)))
+        return Task(Aim.DECOY, hex, source=self._source(hex))
+
+    def _source(self, to: Hex) -> Hex | None:
+        bit = self.view.rules.board.bit[to]
+        able = [hex for hex, reach in self.sources.items() if reach & bit]
+        return self.chance.choice(able) if able else None
+
+
+def plan(view: View, usual: o.Order, chance: Random, simulations: int) -> Orders:
+    """The moves of the whole turn that is left. `usual` are the captain's, which they have to beat."""
+    planner = Planner(view, chance)
+    planner.climb(simulations)
+    best = sorted(planner.tried, key=planner.tried.__getitem__, reverse=True)[:FINALISTS]
+    tidied = playouts.play(playouts.after(view, o.Batch(best[0])), lambda game: isinstance(game.pending[0], Movement))
+    finalists = [*map(all_of, best), all_of(best[0] + orders_in(playouts.usual(tidied))), usual]
+
+    def worth(order: o.Order, seed: int) -> int:
+        game = playouts.play(playouts.after(view, order, seed), playouts.movement_over)
+        return playouts.prospects(game, view.side)
+
+    return orders_in(race(finalists, worth, playouts.dice(chance, simulations // SIMULATIONS_PER_FINAL)))
+
+
+def next_wave(moves: Orders, waves_made: int) -> o.Order:
+    """The first few moves, so that the rest are planned again once the enemy has shown how he reacts."""
+    if waves_made + 1 >= WAVES or len(moves) <= 2:
+        return all_of(moves)
+    return o.Batch(moves[: max(2, len(moves) // (WAVES - waves_made))])

@@ -1,0 +1,78 @@
+"""Playing on from a view, on the referee, with the captain answering for both sides."""
+
+from collections.abc import Callable
+from random import Random
+
+from fande.game.game import Game, View
+from fande.model.position import Position
+from fande.model.sides import Side
+from fande.players.admiral import forecast
+from fande.players.admiral.appraisal import POINT, Appraiser
+from fande.players.captain import Captain
+from fande.rules import victory
+from fande.rules.orders import DONE, Batch, Order
+
+Orders = tuple[Order, ...]
+Until = Callable[[Game], bool]
+
+STAND_IN = Captain()
+_MOVING = ("movement", "reserve movement")
+
+
+def chance_for(view: View, seed: int) -> Random:
+    """All the luck of one search. Seeds drawn from it are unrelated to the game's, even if `seed` is that."""
+    return Random(f"admiral {seed} {view.side} {view.answers}")
+
+
+def dice(chance: Random, count: int) -> list[int]:
+    return [chance.getrandbits(64) for _ in range(count)]
+
+
+def after(view: View, order: Order, seed: int = 0) -> Game:
+    game = view.playout(seed)
+    game.answer(order, view.side)
+    return game
+
+
+def usual(game: Game) -> Order:
+    """The captain's answer to what is being asked."""
+    decision = game.pending[0]
+    return STAND_IN.decide(game.view(decision.side), decision)
+
+
+def orders_in(answer: Order) -> Orders:
+    return tuple(order for order in (answer.orders if isinstance(answer, Batch) else (answer,)) if order != DONE)
+
+
+def play(game: Game, until: Until = lambda game: False) -> Game:
+    while game.pending and not until(game):
+        game.answer(usual(game))
+    return game
+
+
+def movement_over(game: Game) -> bool:
+    return game.position.phase not in _MOVING
+
+
+def next_movement(game: Game) -> bool:
+    return game.position.phase == "movement"
+
+
+class Lookout:
+    """Appraises the movement of one player turn: it is played to its end, and the battles are forecast."""
+
+    def __init__(self, position: Position, side: Side) -> None:
+        self.appraise = Appraiser(position, side)
+        self.stakes = forecast.stakes(position, position.mover.enemy)
+
+    def __call__(self, game: Game) -> int:
+        position = play(game, movement_over).position
+        return self.appraise(position, forecast.battles(position, self.stakes))
+
+
+def prospects(game: Game, side: Side) -> int:
+    """The outlook once the next player turn's moves are made, or the score if the game ends first."""
+    if play(game, next_movement).over:
+        own, enemy = (victory.score(game.position, each) for each in (side, side.enemy))
+        return POINT * victory.tournament_score(game.rules, own, enemy)
+    return Lookout(game.position, side)(game)

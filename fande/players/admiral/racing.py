@@ -1,0 +1,31 @@
+"""Choosing among a few orders by playouts that meet the same dice."""
+
+from collections.abc import Callable, Sequence
+from math import sqrt
+
+from fande.rules.orders import Order
+
+FIRST_HEAT = 3
+
+
+def race(orders: Sequence[Order], worth: Callable[[Order, int], int], seeds: Sequence[int]) -> Order:
+    """The first order, unless another does clearly better. One that falls behind it is played no more."""
+    usual, *rivals = dict.fromkeys(orders)
+    gains: dict[Order, list[int]] = {rival: [] for rival in rivals}
+    for heat, seed in enumerate(seeds, 1):
+        if not gains:
+            break
+        par = worth(usual, seed)
+        for rival, gained in gains.items():
+            gained.append(worth(rival, seed) - par)
+        if heat >= FIRST_HEAT:
+            gains = {rival: gained for rival, gained in gains.items() if _bound(gained, 0.5) > 0}
+    best = max(gains, key=lambda rival: _bound(gains[rival], -0.7), default=usual)
+    return best if gains and _bound(gains[best], -0.7) > 0 else usual
+
+
+def _bound(gains: list[int], errors: float) -> float:
+    """The mean, plus so many standard errors."""
+    count, total = len(gains), sum(gains)
+    spread = count * sum([gain * gain for gain in gains]) - total * total
+    return (total + errors * sqrt(spread / max(1, count - 1))) / max(1, count)

@@ -1,0 +1,84 @@
+"""The admiral's production: a few ways to spend the treasury, each bought greedily on the referee."""
+
+from collections.abc import Callable, Iterator
+from decimal import Decimal
+
+from attrs import evolve
+
+from fande.game.building import Production
+from fande.game.game import View
+from fande.model.errors import Refused
+from fande.model.position import Position
+from fande.model.units import Counter
+from fande.players.admiral import playouts
+from fande.players.admiral.appraisal import turns_left
+from fande.players.admiral.planning import Planner
+from fande.players.admiral.playouts import Orders
+from fande.players.captain.bot import all_of
+from fande.rules import orders as o
+from fande.rules import tugs
+
+Taste = Callable[[Counter], float]
+
+KEPT_FOR_THE_END = 6  #: EP, for drones and field repair once nothing can be borrowed
+
+
+def numbers(ship: Counter) -> float:
+    """Hulls pin, screen and soak up damage."""
+    return ship.factors + 3 * ship.mauler
+
+
+def quality(ship: Counter) -> float:
+    """Places in a battle force and in the 300 count are few, so what matters is how well each is filled."""
+    return ship.factors + 2 * max(0, ship.factors - 5 * ship.places) + 3 * ship.mauler
+
+
+def shopping(decision: Production, taste: Taste, keep: Decimal) -> Orders:
+    """Whatever gains most for each EP, again and again, until only `keep` is left."""
+    bought: Orders = ()
+    while True:
+        best, rate = None, 0.0
+        had = _fleet(decision.position, decision, taste)
+        for purchase in _purchases(decision):
+            position = decision.position.copy()
+            try:
+                for order in purchase:
+                    decision.carry_out(position, order)
+            except Refused:
+                continue
+            left = position.ledgers[decision.side].ep
+            gain = (_fleet(position, decision, taste) - had) / (float(decision.balance - left) + 0.1)
+            if left >= keep and gain > rate:
+                best, rate = (purchase, position), gain
+        if best is None:
+            return bought
+        bought += best[0]
+        decision = evolve(decision, position=best[1])
+
+
+def _purchases(decision: Production) -> Iterator[Orders]:
+    for order in decision.candidates():
+        if isinstance(order, o.Overbuild | o.Substitute | o.Convert | o.Mount):
+            yield (order,)
+        elif isinstance(order, o.Buy) and "pod" in (pod := order.ships[0]).traits:
+            for hex, ships in sorted(decision.position.ships[decision.side].items()):
+                for tug in filter(tugs.is_free, ships):
+                    for count in range(1, tug.kind.pods + 1):
+                        yield o.Buy((pod,) * count), o.Mount(hex, tug.plain.but(pods=(pod.kind,) * count))
+
+
+def _fleet(position: Position, decision: Production, taste: Taste) -> float:
+    return sum(map(taste, position.fleet(decision.side)))
+
+
+def production(view: View, decision: Production, usual: o.Order, simulations: int) -> o.Order:
+    """The way of spending whose fleet makes the best of this turn's attack and of the turns to come."""
+    keep = Decimal(0 if turns_left(view.position, view.side) else KEPT_FOR_THE_END)
+    ways = [*(all_of(shopping(decision, taste, keep)) for taste in (quality, numbers)), usual]
+
+    def worth(order: o.Order) -> int:
+        game = playouts.play(playouts.after(view, order), playouts.next_movement)
+        planner = Planner(game.view(view.side), playouts.chance_for(view, 0))
+        return max(map(planner.worth, planner.openings()[: max(1, simulations // len(ways))]))
+
+    return max(dict.fromkeys(ways), key=worth)
