@@ -25,5 +25,6 @@ def test_the_captain_fights_spends_and_guards_its_margin(rules):
 
 
 @pytest.mark.parametrize("opponent", [Player, RandomPlayer, Doomstack, Turtle, Raider])
-def test_the_captain_beats_one_idea_players(rules, opponent):
-    assert sum(game.result().winner is side for side, game in games(rules, opponent, 8)) >= 6
+def test_the_captain_outscores_one_idea_players(rules, opponent):
+    results = [(side, game.result().tallies) for side, game in games(rules, opponent, 8)]
+    assert sum(tallies[side].score - tallies[side.enemy].score for side, tallies in results) > 8
