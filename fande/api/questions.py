@@ -1,0 +1,94 @@
+"""What a fleet counts, and how a battle would go."""
+
+from collections.abc import Iterable
+
+from fande.analysis import odds as calculator
+from fande.analysis.odds import SAMPLES, LeastForce, Matchup, Odds, Policy, Terms
+from fande.analysis.tactics import Tactics
+from fande.api.games import as_side
+from fande.game import battles, rounds
+from fande.game.decision import Decision
+from fande.model.errors import Refused
+from fande.model.ruleset import Rules, load_rules
+from fande.model.shiplists import read_ships
+from fande.model.sides import FEDERATION, KLINGON, Side
+from fande.model.units import Counter
+from fande.rules import victory
+
+#: A policy's name, standing orders, an orders file, or tactics of your own.
+Way = str | Tactics | type[Tactics]
+#: One way of fighting for both sides, or the Federation's and then the Klingons'.
+Ways = Way | tuple[Way, Way]
+
+
+def score_fleet(side: Side | str, ships: str | Iterable[Counter], *, rules: Rules | None = None) -> victory.Tally:
+    """A fleet's 300 count: its `combat_factors`, its `penalty` and the `forces` that make them up."""
+    rules = rules or load_rules()
+    fleet = read_ships(rules.rosters[as_side(side)], ships) if isinstance(ships, str) else ships
+    return victory.tally(rules, (), [unit for unit in fleet if unit.ships])
+
+
+def odds(
+    federation: str,
+    klingon: str,
+    attacker: Side | str | None = None,
+    *,
+    policy: Ways = "captain",
+    intensity: int | None = None,
+    rounds: int | None = None,
+    samples: int = SAMPLES,
+    seed: int = 0,
+    rules: Rules | None = None,
+) -> Odds:
+    """The odds of a battle between two lists, as `fande odds` gives them."""
+    matchup = _matchup(rules, federation, klingon, attacker)
+    return calculator.battle_odds(matchup, Terms(_policies(matchup, policy), intensity, rounds), samples, seed)
+
+
+def least_force(
+    federation: str,
+    klingon: str,
+    attacker: Side | str | None = None,
+    *,
+    goal: str | None = None,
+    chance: float = 0.9,
+    policy: Ways = "captain",
+    intensity: int | None = None,
+    rounds: int | None = None,
+    samples: int = SAMPLES,
+    seed: int = 0,
+    rules: Rules | None = None,
+) -> LeastForce:
+    """The least force, out of the attacker's ships, that reaches a goal ("kill", "cripple" or "hold") so often."""
+    pool = _matchup(rules, federation, klingon, attacker)
+    return calculator.least_force(pool, Terms(_policies(pool, policy), intensity, rounds), goal, chance, samples, seed)
+
+
+def odds_of(decision: Decision, *, policy: Ways = "captain", samples: int = 200, seed: int = 0) -> Odds:
+    """The odds of the battle that a decision is about, from the start of its next or present round."""
+    if isinstance(decision, battles.Withdrawal | battles.Opposition):
+        matchup = calculator.matchup_at(decision.position, decision.hex)
+    elif isinstance(decision, battles.ApproachChoice | battles.RetreatChoice):
+        matchup = calculator.matchup_at(decision.position, decision.hex, decision.battle)
+    elif isinstance(decision, rounds.ForceChoice | rounds.InRound) and decision.round.pursued is None:
+        matchup = calculator.matchup_at(decision.position, decision.round.hex, decision.round.battle)
+    else:
+        raise Refused(f"this {decision.name.replace('_', ' ')} decision is not about a battle that is still open")
+    return calculator.battle_odds(matchup, Terms(_policies(matchup, policy)), samples, seed)
+
+
+def _matchup(rules: Rules | None, federation: str, klingon: str, attacker: Side | str | None) -> Matchup:
+    side = None if attacker is None else as_side(attacker)
+    return calculator.read_matchup(rules or load_rules(), federation, klingon, side)
+
+
+def _policies(matchup: Matchup, ways: Ways) -> tuple[Policy, Policy]:
+    federation, klingon = ways if isinstance(ways, tuple | list) else (ways, ways)
+    return _policy(matchup.rules, FEDERATION, federation), _policy(matchup.rules, KLINGON, klingon)
+
+
+def _policy(rules: Rules, side: Side, way: Way) -> Policy:
+    if isinstance(way, str):
+        return calculator.load_policy(rules, side, way)
+    tactics = way() if isinstance(way, type) else way
+    return Policy(type(tactics).__name__, tactics)
