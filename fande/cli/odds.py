@@ -1,20 +1,18 @@
 import secrets
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from threading import Timer
 
 import click
 
-from fande.analysis.odds import (
-    GOALS,
-    SAMPLES,
-    Terms,
-    battle_odds,
-    least_force,
-    load_policy,
-    read_matchup,
-)
+from fande.analysis.odds import GOALS, SAMPLES, Terms, battle_odds, least_force, load_policy, read_matchup
 from fande.cli import common
 from fande.model.ruleset import Rules
 from fande.model.sides import FEDERATION, KLINGON, Side
 from fande.views import odds as views
+
+PATIENCE = 4  #: seconds
 
 
 def _chance(_context: click.Context, _option: click.Parameter, text: str | None) -> float | None:
@@ -85,7 +83,20 @@ def command(
     )
     terms, seed = Terms(policies, intensity, rounds), secrets.randbelow(10**6) if seed is None else seed
     if least or goal or chance is not None:
-        found = least_force(matchup, terms, goal, 0.9 if chance is None else chance, samples, seed)
+        with _if_slow("Still searching. A smaller pool of ships would be quicker."):
+            found = least_force(matchup, terms, goal, 0.9 if chance is None else chance, samples, seed)
         return common.print_json(views.least_json(found)) if as_json else common.print_lines(views.least_lines(found))
-    odds = battle_odds(matchup, terms, samples, seed)
+    with _if_slow("Still fighting, for this is a long battle. Fewer --samples would be quicker."):
+        odds = battle_odds(matchup, terms, samples, seed)
     return common.print_json(views.odds_json(odds)) if as_json else common.print_lines(views.odds_lines(odds))
+
+
+@contextmanager
+def _if_slow(remark: str) -> Iterator[None]:
+    timer = Timer(PATIENCE, common.print_lines, ([remark], True))
+    if sys.stderr.isatty():
+        timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()

@@ -3,7 +3,8 @@
     python tests/benchmarks/odds.py [--drawn N] [--seed N] [--policy POLICY]
 
 Besides three fixed battles it draws some at random from the starting fleets, so that a change can be
-checked on battles that it was not tuned to. Then come other sizes and the search for the least force.
+checked on battles that it was not tuned to. Then come other sizes, the search for the least force, and
+battles under way.
 """
 
 import argparse
@@ -15,10 +16,15 @@ import time
 from random import Random
 from statistics import median
 
+from fande.analysis.odds import battle_odds, matchup_at
+from fande.game.dice import SeededDice
+from fande.game.sequence import new_game
 from fande.model.ruleset import load_rules
 from fande.model.shiplists import write_ships
 from fande.model.sides import FEDERATION, KLINGON, SIDES
 from fande.model.stacks import stack
+from fande.players.base import take_turn
+from fande.players.captain import Captain
 
 TARGET = 2.0
 FIXED = [
@@ -54,6 +60,23 @@ def timed(label, fed, klingon, *more):
     return cpu or wall  # Windows does not count a child's time
 
 
+def under_way(budget=0.04):
+    """The odds of every battle of two bot games before each round, as the table in a browser asks for them."""
+    times, samples = [], []
+    for seed in (1, 2):
+        game = new_game(load_rules(), SeededDice(seed))
+        while game.pending:
+            decision = game.pending[0]
+            if decision.name == "intensity" and decision.round.pursued is None and len(game.pending) > 1:
+                began = time.process_time()
+                matchup = matchup_at(game.position, decision.round.hex, decision.round.battle)
+                samples.append(battle_odds(matchup, seconds=budget).samples)
+                times.append(1000 * (time.process_time() - began))
+            take_turn(game, Captain(seed), decision)
+    print(f"{len(times)} battles under way, given {1000 * budget:g} ms: median {median(times):.0f} ms CPU,", end=" ")
+    print(f"worst {max(times):.0f} ms; median {median(samples):,.0f} samples, fewest {min(samples)}")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--drawn", type=int, default=12)
@@ -70,9 +93,10 @@ def main():
 
     fed, klingon = (write_ships(stack(starting_ships(side))) for side in (FEDERATION, KLINGON))
     timed("a lone BATS against 4 ships", "BATS", "4xD7", *policy)
-    timed("both whole fleets at a starbase", f"SB, {fed}", klingon, *policy)
+    timed("both whole fleets at a starbase, 4,000 samples", f"SB, {fed}", klingon, "--samples", "4000", *policy)
     timed("ten times the samples", *FIXED[1], "--samples", "400000", *policy)
     timed("the least of 20 ships for a BATS and 6", "BATS, CC, 2xCA, 3xFF", FIXED[2][1], "--least", *policy)
+    under_way()
 
 
 if __name__ == "__main__":

@@ -25,7 +25,7 @@ def test_it_finds_what_trying_every_force_finds(rules, terms):
     found = least_force(read_matchup(rules, "BATS", "D7C, 3xD7, 3xF5"), terms, samples=4000)
     factors = sum(ship.factors for ship in found.ships)
     assert found.complete
-    assert found.chance.high >= 0.9
+    assert found.chance.mean >= 0.9
     assert kills(rules, terms, write_ships(found.ships)) > 0.88
     lesser = [counts for counts in product(range(2), range(4), range(4)) if 0 < _factors(*counts) < factors]
     assert max(kills(rules, terms, "{}xD7C, {}xD7, {}xF5".format(*counts)) for counts in lesser) < 0.91
@@ -55,7 +55,7 @@ def test_a_search_that_is_cut_short_says_so(rules, terms, monkeypatch):
     monkeypatch.setattr(least, "MOST_TRIALS", 8)
     found = least_force(read_matchup(rules, "BATS", "C8, 2xD7C, 3xD7, 3xD6, 3xF5"), terms, samples=2000)
     assert (found.trials, found.complete) == (8, False)
-    assert found.chance.high >= 0.9
+    assert found.chance.mean >= 0.9
 
 
 @pytest.mark.parametrize(

@@ -51,23 +51,15 @@ def least_force(
         raise Refused(f"the {pool.attacker} side attacks, and has no ships to pick from")
     began, (words, done) = time.perf_counter(), _goal(pool, goal)
     search = _Search(pool, terms, done, chance, seed)
-    complete = search.run()
-
-    def measured(ships: Stack) -> tuple[Estimate, Odds]:
-        odds = battle_odds(_led(pool, ships), terms, samples, seed)
-        return odds.chance(done), odds
-
-    # Of many forces near the mark one may pass by luck, so the answer has to stand up on fresh dice.
-    for ships in sorted(search.enough, key=_size):
-        estimate, odds = measured(ships)
-        if estimate.high >= chance:
-            return LeastForce(pool, words, chance, ships, estimate, odds, search.trials, complete, _since(began))
-        complete = False
-    return LeastForce(pool, words, chance, None, *measured(search.pool), search.trials, complete, _since(began))
-
-
-def _since(began: float) -> float:
-    return time.perf_counter() - began
+    while True:
+        complete = search.run()
+        ships = search.best
+        odds = battle_odds(_led(pool, ships) if ships else pool, terms, samples, seed)
+        estimate = odds.chance(done)
+        if ships is None or estimate.mean >= chance:
+            seconds = time.perf_counter() - began
+            return LeastForce(pool, words, chance, ships, estimate, odds, search.trials, complete, seconds)
+        search.verdicts[ships] = False  # of many forces near the mark, it passed by luck
 
 
 def _goal(pool: Matchup, goal: str | None) -> tuple[str, Callable[[Outcome], bool]]:
@@ -111,24 +103,24 @@ class _Search:
     def __init__(self, pool: Matchup, terms: Terms, done: Callable[[Outcome], bool], chance: float, seed: int) -> None:
         self.matchup, self.terms, self.done, self.chance, self.seed = pool, terms, done, chance, seed
         self.pool = pool.battle.sides[pool.attacker].ships
-        self._verdicts: dict[Stack, bool] = {}
+        self.verdicts: dict[Stack, bool] = {}
 
     @property
     def trials(self) -> int:
-        return len(self._verdicts)
+        return len(self.verdicts)
 
     @property
-    def enough(self) -> list[Stack]:
-        return [ships for ships, verdict in self._verdicts.items() if verdict]
+    def best(self) -> Stack | None:
+        return min((ships for ships, enough in self.verdicts.items() if enough), key=_size, default=None)
 
     def run(self) -> bool:
         """Search, and say whether every force less than the best was tried."""
-        best = self._first_enough()
+        best = self.best or self._first_enough()
         while best and (lesser := next(filter(self._passes, self._neighbours(best)), None)):
             best = lesser
         room = MOST_TRIALS - self.trials
         bound = _size(best or self.pool)
-        rest = list(islice((s for s in _parts(self.pool, bound[0]) if s and s not in self._verdicts), room + 1))
+        rest = list(islice((s for s in _parts(self.pool, bound[0]) if s and s not in self.verdicts), room + 1))
         if len(rest) > room:
             return False
         next(filter(self._passes, sorted((ships for ships in rest if _size(ships) < bound), key=_size)), None)
@@ -158,9 +150,9 @@ class _Search:
         return sorted(ranked, key=ranked.__getitem__)
 
     def _passes(self, ships: Stack) -> bool:
-        if ships not in self._verdicts and self.trials < MOST_TRIALS:
-            self._verdicts[ships] = self._trial(_led(self.matchup, ships))
-        return self._verdicts.get(ships, False)
+        if ships not in self.verdicts and self.trials < MOST_TRIALS:
+            self.verdicts[ships] = self._trial(_led(self.matchup, ships))
+        return self.verdicts.get(ships, False)
 
     def _trial(self, matchup: Matchup) -> bool:
         for stage, samples in enumerate(_STAGES, 1):

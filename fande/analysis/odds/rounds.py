@@ -17,6 +17,8 @@ Sides = tuple[Combatant, Combatant]
 Dealt = tuple[int, int]
 Situations = tuple[Situation, Situation]
 
+MOST_REMEMBERED = 15_000  #: states of a side; whole fleets fighting to the death reach far more, and seldom twice
+
 
 class _Fate(NamedTuple):
     """What a volley did to one side."""
@@ -100,6 +102,8 @@ class Rounds:
         line = damage.strike(rules, line, dealt, order, mauler, pursued)
         if losses.has_choice(line):
             line = losses.take_losses(rules, line, self.tactics[side].losses(at[side], line))
+        if len(self._fates) > MOST_REMEMBERED or len(self._sides) > MOST_REMEMBERED:
+            self._fates, self._sides = {}, {}
         own = forces.regroup(line)
         # Equal sides are made one object, which compares at no cost when states are merged.
         return _Fate(self._sides.setdefault(own, own), line, order.mauler)
@@ -116,17 +120,17 @@ class Rounds:
         return self.luck(count, faces) if faces else ((fate.regrouped, count),)
 
 
-class _Looked(Exception):
-    pass
+class _Looked(BaseException):
+    """Not an `Exception`, so that no handler in a policy swallows it."""
 
 
 class _Hidden:
     """Stands in for a battle, to find out whether a policy's answer depends on it."""
 
-    def __getattr__(self, _: object) -> NoReturn:
+    def _look(self, *_: object) -> NoReturn:
         raise _Looked
 
-    __getitem__ = __getattr__
+    __getattr__ = __getitem__ = __eq__ = __hash__ = __repr__ = _look
 
 
 _HIDDEN = cast(Battle, _Hidden())
