@@ -1,6 +1,7 @@
 """Playing a game into a record, and checking a record by playing it again."""
 
 from collections.abc import Callable, Mapping
+from copy import copy
 from itertools import zip_longest
 from typing import Any
 
@@ -42,6 +43,14 @@ class Recording:
 
     def note(self, side: Side | None, text: str | None, extra: Mapping[str, Any] | None = None) -> None:
         self.record.steps.append(Step(side, note=text, extra=extra or {}))
+
+    def copy(self) -> "Recording":
+        """An independent game and record, with the same dice to come."""
+        twin = copy(self)
+        twin.record, twin._heard = Record(self.record.header, list(self.record.steps)), []
+        twin.game = self.game.copy()
+        twin.game.listener = twin._heard.append
+        return twin
 
     def repeat(self, step: Step) -> None:
         """Take a step of another record, and refuse it unless the same comes of it here."""

@@ -83,8 +83,8 @@ def _check_terms(record: Record, asked: Instructions, joining: bool) -> None:
             f"this game is under other rules: {' '.join(agreed.split())[:300]}",
             "if you agree to them, give the same rules file with --rules",
         )
-    if asked.first not in (None, record.header.first):
-        raise Refused(f"this game was not started with --first {asked.first.key}")  # type: ignore[union-attr]
+    if asked.first is not None and asked.first is not record.header.first:
+        raise Refused(f"this game was not started with --first {asked.first.key}")
 
 
 class _Correspondent:
@@ -135,7 +135,7 @@ class _Correspondent:
 
     def _wish(self) -> Side | None:
         """The side that this player would like, if he has shown any."""
-        wishes = self.asked.side, self.writer and self.writer.wish, *self.protocol.wishes[self.seat : self.seat + 1]
+        wishes = self.asked.side, self.writer.wish if self.writer else None, *self.protocol.wishes[self.seat : self.seat + 1]
         return next((wish for wish in wishes if wish is not None), None)
 
     def _likely_side(self) -> Side:

@@ -20,7 +20,7 @@ from fande.game.opening import roll_off
 from fande.mail.envelope import Envelope, die, installed_version, is_token, read_envelope, token
 from fande.mail.resolution import Bound, Resolution, singly, stop
 from fande.model.errors import Malformed, Refused
-from fande.model.sides import SIDES, Side
+from fande.model.sides import FEDERATION, KLINGON, SIDES, Side
 from fande.rules.orders import Die, GoFirst
 
 VERSION = 1
@@ -253,7 +253,7 @@ class Protocol:
         """Name the players, and show the referee the opening roll now that its dice belong to sides."""
         names = {side.key: self.names[self.seat_of(side)] for side in SIDES}
         yield _dictated(Step(extra={"mail": "seats", "players": names}))
-        self.record.header = evolve(self.record.header, players=tuple(names.values()))
+        self.record.header = evolve(self.record.header, players=(names[FEDERATION.key], names[KLINGON.key]))
         for dice in self.roll:
             for side in SIDES:
                 yield _dictated(Step(side, str(Die(dice[self.seat_of(side)]))))
@@ -336,7 +336,7 @@ def _in_brief(step: Step) -> str:
 
 
 def follow(record: Record, trusted: int = 0, lenient: bool = False) -> Protocol:
-    """Check a record line by line. The answers in its first `trusted` steps are refereed, but no bot is run for them."""
+    """Check a record line by line. Its first `trusted` steps are refereed, but no bot is run for them."""
     protocol = Protocol(record.header, lenient)
     for index, step in enumerate(record.steps):
         protocol.trusting = index < trusted
