@@ -58,6 +58,7 @@ class Folder:
             header = Header(players, "seeded", seed, first, self.rules.overrides, path.stem)
             write_file(path, Recording(header).record.text(), private=True)
             save_seats(path.with_suffix(SEATS), seats)
+            self._tables.pop(path.stem, None)  # a game of that name may have been deleted
             return self.table(path.stem)
 
     def table(self, name: str) -> Table:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 
 from fande.formats.plan import LONGEST_PLAN, Plan, read_plan, shipped_plans
@@ -46,10 +47,13 @@ def orders_files(folder: Folder | None) -> dict[str, Path]:
     return {file.name: file for file in (folder.files(ORDERS) if folder else ())} | shipped_plans()
 
 
+_read = lru_cache(maxsize=256)(read_plan)
+
+
 def plans(rules: Rules, folder: Folder | None) -> list[Plan]:
     """Those of the orders files that can be read without a fault."""
     found = []
     for name, path in orders_files(folder).items():
         with suppress(Refused):
-            found.append(read_plan(rules, read_text(path, LONGEST_PLAN), name))
+            found.append(_read(rules, read_text(path, LONGEST_PLAN), name))
     return [plan for plan in found if not plan.faults]

@@ -33,6 +33,7 @@ class Volley(NamedTuple):
     round: e.RoundBegan
     shots: list[e.Fired]
     then: list[str]
+    fresh: bool
 
 
 def _entry(event: e.Event) -> Entry | None:
@@ -52,9 +53,9 @@ def _entry(event: e.Event) -> Entry | None:
         case e.Devastated():
             return Entry("battle", None, sentence(describe(event)))
         case e.BattleEnded():
-            holder = "nobody" if event.side is None else f"the {event.side} side"
+            holder = "nobody" if event.side is None else event.side
             losses = tuple(f"{side}: {_losses(event, side)}" for side in SIDES)
-            return Entry("battle", event.side, f"Battle of {label(event.hex)}: {holder} holds it", losses)
+            return Entry("battle", event.side, f"Battle of {label(event.hex)}: {holder} holds", losses)
     return None
 
 
@@ -92,7 +93,9 @@ class Story:
     def headlines(self) -> list[Entry]:
         """This seat's orders that have just failed, and how the last battle came out if that is news."""
         failures = [event for event in self.new if isinstance(event, e.Failed) and event.side in self.sides]
-        return _entries([*failures, *[event for event in self.new if isinstance(event, e.BattleEnded)][-1:]])
+        ended = [event for event in self.new if isinstance(event, e.BattleEnded)][-1:]
+        devastated = [event for event in self.new if ended and event == e.Devastated(ended[0].hex)]
+        return _entries([*failures, *ended, *devastated])
 
     def arrows(self, phase: str) -> list[Arrow]:
         """The moves that led to this turn's battles, and after them only those that are news."""
@@ -106,5 +109,5 @@ class Story:
             case [e.RoundBegan() as round, *rest] if len(rest) < len(battle):
                 shots = [event for event in rest if isinstance(event, e.Fired)]
                 then = [describe(event) for event in rest if not isinstance(event, e.Fired)]
-                return Volley(round, shots, [times(text) for text in then if text])
+                return Volley(round, shots, [times(text) for text in then if text], len(rest) < len(self.new))
         return None

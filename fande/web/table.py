@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 
 from attrs import evolve
@@ -49,14 +50,15 @@ class Table:
         self._load()
 
     def _load(self) -> None:
-        self._saved_at = self._written()
+        self._saved_at: tuple[int, int] | None = None  # so that a load that fails is tried again
         self._before: dict[int, Game] = {}  # the game as it stood before each step that might be undone
-        steps = iter(range(len((record := load_record(self.path)).steps)))
+        written, record, steps = self._written(), load_record(self.path), count()
         self.recording = replay(record, lambda game, step: self._remember(next(steps), game.copy(), step))
         rules, seed = record.rules, record.header.seed
         if seed is None:
             raise Refused(f"{self.path.name} is not played with the referee's dice")
         self._bots = {side: make(seed) for side in SIDES if (make := self.seats[side].maker(rules, side))}
+        self._saved_at = written
         self._renew()
 
     def _written(self) -> tuple[int, int]:
@@ -108,7 +110,7 @@ class Table:
         """The decision that a page was showing, if it is still open."""
         decision = self.asked(sides)
         if decision is None or stamp != self.stamp(sides):
-            raise Stale("that was answered already, so nothing was changed")
+            raise Stale("the page was out of date, so that click changed nothing")
         return decision
 
     def answer(self, sides: Sides, stamp: str, text: str) -> None:
@@ -136,7 +138,7 @@ class Table:
 
     def undo(self, sides: Sides, stamp: str) -> None:
         if stamp != self.stamp(sides):
-            raise Stale("the game has moved on, so nothing was undone")
+            raise Stale("the page was out of date, so nothing was undone")
         point = self.undo_point(sides)
         if point is None:
             raise Refused("nothing can be taken back past a die or the enemy's answer")

@@ -1,7 +1,6 @@
 """The form on which EP are spent."""
 
 from fande.game.building import Production, Spending
-from fande.model.board import label
 from fande.model.units import UnitClass
 from fande.rules import orders as o
 from fande.rules import production
@@ -40,7 +39,7 @@ def _spending(decision: Spending, orders: list[o.Order], draft: Draft, help: str
     buttons = [Button(words(order), order, draft, _figures(order), _price(decision, order)) for order in orders]
     hexes = {hex for order in orders if (hex := getattr(order, "hex", None))}
     section = Section(buttons=buttons, empty="Nothing here is allowed and affordable now.")
-    return Form(help, figures, [section], {hex: Mark("source", Button(label(hex), draft=draft)) for hex in hexes})
+    return Form(help, figures, [section], {hex: Mark("source") for hex in hexes})
 
 
 def _price(decision: Spending, order: o.Order) -> str:

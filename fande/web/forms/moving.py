@@ -94,7 +94,7 @@ def _preview(form: Form, decision: Travel, order: o.Order, going: Stack, end: He
     verb = "Attack" if enemy else "Move to"
     form.confirm = Button(f"{verb} {label(end)}", order, price=f"{amount(cost)} EP" * bool(cost))
     form.marks[end] = Mark("chosen", form.confirm)
-    form.help = f"Going: {strength(going)}. Confirm it, or click another hex."
+    form.help = f"Going: {strength(going)}."
     if enemy:
         after.add(side, end, going)
         form.prospect = after, end
@@ -106,27 +106,34 @@ def _preview(form: Form, decision: Travel, order: o.Order, going: Stack, end: He
 
 
 def reserve_movement(decision: moving.ReserveMovement, draft: Draft) -> Form:
-    form = Form("Each reserve may join one battle. Pick where it goes, or finish to keep it back.")
+    form = Form("Each reserve may join one battle. Click the battle, or end the phase to keep it back.")
     orders = [order for order in decision.options() if isinstance(order, o.SendReserve)]
-    for start, ships in dict.fromkeys((order.path[0], order.ships or ()) for order in orders):
-        own = [order for order in orders if (order.path[0], order.ships) == (start, ships)]
-        rows = [Button(f"To {label(o.path[-1])}", o, note=_balance(decision, o.path[-1])) for o in own]
+    for end in dict.fromkeys(order.path[-1] for order in orders):
+        first, *others = (order for order in orders if order.path[-1] == end)
+        button = Button(label(end), draft=Draft(to=end)) if others else Button(words(first), first)
+        form.marks[end] = Mark("chosen" if end == draft.to else "target", button)
+    if draft.to is not None:
+        form.back, form.help = Button("Another battle"), f"More than one reserve can reach {label(draft.to)}."
+    shown = [order for order in orders if draft.to in (None, order.path[-1])]
+    for start, ships in dict.fromkeys((order.path[0], order.ships or ()) for order in shown):
+        ends = {order.path[-1]: order for order in shown if (order.path[0], order.ships) == (start, ships)}
+        rows = [Button(f"To {label(end)}", order, note=_balance(decision, end)) for end, order in ends.items()]
         form.sections += [Section(f"The reserve in {label(start)}", style="tray", chips=chips(plain(ships)))]
         form.sections += [Section(buttons=rows)]
-        form.marks[start] = Mark("source")
-        form.marks |= {order.path[-1]: Mark("target") for order in own}
+        form.marks.setdefault(start, Mark("source"))
     return form
 
 
 def _balance(decision: moving.ReserveMovement, hex: Hex) -> str:
     own, enemy = (decision.position.units(side, hex) for side in (decision.side, decision.side.enemy))
-    return f"yours: {strength(own)}; theirs: {strength(enemy)}" if enemy else "opens supply to a battle"
+    return f"{strength(own)} against {strength(enemy)}" if enemy else "opens supply to a battle"
 
 
 def reaction(decision: moving.Reaction, draft: Draft) -> Form:
     form = Form(
         "Ships nearby may move to meet them, which may pin them short of their goal.", path=tuple(decision.step)
     )
+    form.title = f"The enemy enters {label(decision.step.hex)}. React?"
     form.marks[decision.step.hex] = Mark("chosen")
     form.sections = [
         Section("The enemy stack", style="tray", chips=chips(decision.stack), note=strength(decision.stack))

@@ -112,6 +112,7 @@ class Form:
     sections: list[Section] = field(factory=list)
     marks: dict[Hex, Mark] = field(factory=dict)
     path: Path = ()  #: the move being drafted or watched
+    title: str = ""  #: in place of a prompt that lists ships which are on show anyway
     confirm: Button | None = None
     back: Button | None = None
     fault: str = ""  #: why there is nothing to confirm
@@ -166,8 +167,10 @@ def counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'s' * (count != 1)}"
 
 
-def strength(ships: Stack) -> str:
-    return f"{counted(sum(map(SHIPS, ships)), 'ship')}, {counted(sum(map(FACTORS, ships)), 'factor')}"
+def strength(units: Stack) -> str:
+    count, others = sum(map(SHIPS, units)), [unit.kind.name for unit in units if not unit.ships]
+    what = " + ".join([counted(count, "ship")] * bool(count) + list(dict.fromkeys(others)))
+    return f"{what}, {counted(sum(map(FACTORS, units)), 'factor')}" if units else "fighters only"
 
 
 def picker(draft: Draft, pool: Stack, picked: Stack, titles: tuple[str, str], empty: str) -> list[Section]:

@@ -101,7 +101,7 @@ def _handed_in(visit: Visit, desk: Desk | None) -> list[Scores]:
         return [scorer.read(*upload) for upload in visit.uploads]
     if "federation.player" not in visit.fields:
         raise Refused("no file was chosen")
-    scores = scorer.read("The sheet", _as_table(visit))
+    scores = scorer.read("the form", _as_table(visit))
     rows = dict(enumerate(SIDES, 2))
     refused = [evolve(r, file=str(rows.get(r.line or 0, r.file)), line=None) for r in scores.refused]
     return [evolve(scores, refused=refused)]

@@ -67,7 +67,7 @@ def lab(visit: Visit, error: str = "") -> Response:
         enemies=[*BOTS, *(plan.name for plan in plans if plan.side is not side)],
         progress=bench.progress if running else None,
         study=study_body(study) if study and study.gauntlet.side is side else "",
-        stopped=study and study.stopped,
+        last=study if study and study.gauntlet.side is side else None,
         most=MOST_GAMES,
     )
     if running and not error:
@@ -80,7 +80,7 @@ def compare(visit: Visit) -> Response:
     try:
         entrants = [_entrant(visit, name, side) for name in dict.fromkeys(visit.fields.getlist("plan"))]
         opponent = _entrant(visit, visit.text("opponent") or BOTS[0], side.enemy)
-        games = visit.number("games", 2, MOST_GAMES) or 200
+        games = visit.number("games", 2, MOST_GAMES) or 100
         if not entrants:
             raise Refused("tick at least one set-up")
         bench.start(

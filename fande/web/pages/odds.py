@@ -11,11 +11,14 @@ from fande.web.visit import Visit, route
 SECONDS = 1.0  #: a large battle takes fewer samples, not longer
 
 EXAMPLES = {
-    "A raid on a battle station": {"federation": "BATS, CA, DD, 2xFF", "klingon": "D7C, 3xD7, 3xD6, F5S"},
-    "A planet and its guard": {"federation": "DN, CVS, 3xCA, 3xNCL, SC", "klingon": "major planet, D7C, 3xD7, F5Q"},
+    "A raid on a battle station": {"federation": "BATS, CA, DD, 2xFF", "klingon": "D7C, 2xD7, 2xD6, F5S"},
+    "A planet and its guard": {
+        "federation": "DN, 2xCVS, 4xCA, 4xNCL, 3xFF, SC",
+        "klingon": "major planet, D7C, 3xD7, F5Q",
+    },
     "Fleets in open space": {
         "federation": "DN, CC, 3xCA, 3xNCL, CVS, SC",
-        "klingon": "C8, D7C, 3xD7, 3xD6, D6M, FV, F5S",
+        "klingon": "C8, D7C, 3xD7, 3xD6, D6M, F5S",
         "attacker": "klingon",
     },
 }

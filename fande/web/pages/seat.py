@@ -9,6 +9,8 @@ from markupsafe import Markup
 from starlette.responses import Response
 
 from fande.analysis.odds import Matchup, Odds, battle_odds
+from fande.formats.plan import Plan
+from fande.game.decision import Decision
 from fande.game.opening import SetUp
 from fande.model.errors import Refused
 from fande.model.ruleset import Rules
@@ -65,7 +67,8 @@ def _show(
         can_undo=table.undo_point(sides) is not None,
         spell=next((table.spells[side][0] for side in sides if side in table.spells), ""),
         set_up=[side for side in sides if next(setups.setup_orders(table.record, side), None)],
-        plans=_plans(visit, now.decision.rules, now.decision.side) if isinstance(now.decision, SetUp) else [],
+        plans=_saved_setups(visit, now.decision),
+        local=not visit.request.app.state.key,
         terrain=_terrain(table.game.rules),
         odds=now.matchup and f"{hash(now.matchup):x}",
         hexagon=hexagon,
@@ -79,9 +82,12 @@ def _terrain(rules: Rules) -> tuple[Markup, Markup]:
     return drawing.empty_board(rules, drawing.whole_map(rules)), drawing.draw_legend()
 
 
-def _plans(visit: Visit, rules: Rules, side: Side) -> list[str]:
-    found = setups.plans(rules, visit.folder if visit.is_host else None)
-    return [plan.name for plan in found if plan.side is side and any(not order.turn for order in plan.written)]
+def _saved_setups(visit: Visit, decision: Decision | None) -> dict[str, Plan]:
+    """Those on offer, which is only before anything has been placed. A guest is not shown the host's."""
+    if not isinstance(decision, SetUp) or decision.answered:
+        return {}
+    found = setups.plans(decision.rules, visit.folder if visit.is_host else None)
+    return {p.name: p for p in found if p.side is decision.side and any(not order.turn for order in p.written)}
 
 
 def _draft(visit: Visit, table: Table) -> Draft:
@@ -115,9 +121,8 @@ def action(act: Callable[[Visit, Table, Sides], object]) -> Page:
 def _use_plan(visit: Visit, table: Table, sides: Sides) -> None:
     """Give the set-up orders of a saved file, and leave the set-up open."""
     decision = table.question(sides, visit.text("stamp"))
-    found = setups.plans(decision.rules, visit.folder if visit.is_host else None)
-    plan = next((plan for plan in found if (plan.name, plan.side) == (visit.text("plan"), decision.side)), None)
-    if plan is None or not isinstance(decision, SetUp) or decision.answered:
+    plan = _saved_setups(visit, decision).get(visit.text("plan"))
+    if plan is None:
         raise Refused("a saved set-up of your own side can be used only before you have placed anything")
     order = following(plan)(0).decide(table.game.view(decision.side), decision)
     table.answer(sides, visit.text("stamp"), str(order))
@@ -162,7 +167,9 @@ def log(visit: Visit) -> Response:
 
 def score(visit: Visit) -> Response:
     with seated(visit) as (table, _):
-        return visit.page("score.html", result=table.game.result(), players=table.record.header.players)
+        return visit.page(
+            "score.html", over=table.game.over, result=table.game.result(), players=table.record.header.players
+        )
 
 
 def setup(visit: Visit) -> Response:

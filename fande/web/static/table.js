@@ -76,6 +76,7 @@ function swap(page) {
   const open = [...document.querySelectorAll("details[open][data-keep]")].map((details) => details.dataset.keep);
   for (const part of [...page.children]) document.getElementById(part.id).replaceWith(part);
 
+  table.classList.toggle("moved-on", stamp !== state().stamp);
   for (const name of open) find(`[data-keep=${name}]`)?.setAttribute("open", "");
   if (find(".asking").dataset.scroll === scroll && (stamp === state().stamp || scroll === "production")) find(".asking").scrollTop = scrollTop;
   if (odds && find("#odds")) find("#odds").replaceWith(odds);
