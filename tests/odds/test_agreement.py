@@ -13,6 +13,7 @@ from fande.game.dice import SeededDice
 from fande.model.ruleset import load_rules
 from fande.model.sides import FEDERATION, KLINGON, SIDES
 from fande.model.stacks import plain, stack
+from fande.rules.orders import STAY
 from tests.odds.table import Whims, answer, laid_out, refereed, site, units_left
 
 BATTLES = [
@@ -111,23 +112,41 @@ def test_house_rules_reach_both_alike():
     assert {ended.rounds for ended in endings} == {3, 4}  # a stalemate, and perhaps a pursuit
 
 
+def test_a_battle_under_way_goes_on_as_the_referees_does(rules):
+    listed, tactics = read_matchup(rules, *BATTLES[1]), [read_policy(rules, side, "stay").tactics for side in SIDES]
+    told = []
+    game = refereed(listed, SeededDice(1), told.append)
+    while game.rounds < 3:
+        answer(game, tactics)
+    matchup = matchup_at(game.position, site(listed), game.pending[0].round.battle)
+    told.clear()
+    while not (ends := [event for event in told if isinstance(event, events.BattleEnded)]):
+        answer(game, tactics)
+    dice = SameDice(event.face for event in told if isinstance(event, events.Rolled))
+    (outcome,), _ = sort_out(matchup, Fight(matchup, tactics, dice).run(1))
+    assert (outcome.holder, outcome.rounds, dice.faces) == (ends[0].side, ends[0].rounds - 2, [])
+
+
 def test_remembered_losses_are_not_given_to_a_policy_that_looks_at_the_battle(rules):
     """Fought together, samples share what they can. Each must still end as it does when fought alone."""
 
     class EveryRoll:
         def __call__(self, count, outcomes):
-            return [(outcomes[index], count) for index in (0, len(outcomes) // 2, -1)]
+            return [(outcomes[index], count) for index in (0, -6, -1)]
 
     class Forgetful(dict):
         def setdefault(self, _, fresh):
             return fresh
 
-    class ByRound(Tactics):
+    class Fickle(Tactics):
+        def retreat(self, at, enemy_leaving):
+            return STAY
+
         def losses(self, at, line):
-            return Whims(at.battle.rounds).losses(at, line)
+            return Whims(0).losses(at, line)
 
     matchup = read_matchup(rules, "2xCA, 2xDD, 2xFF", "2xD7, 2xD5, 2xF5", KLINGON)
-    together, apart = (Fight(matchup, [ByRound(), ByRound()], EveryRoll(), rounds=4) for _ in range(2))
+    together, apart = (Fight(matchup, [Fickle(), Fickle()], EveryRoll(), rounds=4) for _ in range(2))
     apart.rounds._fates = Forgetful()
     assert together.run(1) == apart.run(1)
 
