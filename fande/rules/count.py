@@ -1,22 +1,31 @@
 """The 300 count: dealing a fleet into the four battle forces with the greatest total, exactly.
 
-Ships that take one place and bring no squadron are interchangeable between forces, so once the flagships
-and the carriers are settled, the best of them fill whatever room is left. That leaves two small searches,
-both branch and bound: over the flagships, and over which force each carrier joins.
+Counters of one *shape*, the places and squadrons that they take, can change forces with each other, so only
+the strongest of a shape are ever counted. That leaves two small searches, both branch and bound: over the
+flagships, and over how many of each shape of carrier join them. Single ships fill whatever room is left.
+
+The bounds put a price on a place and on a squadron, and let each counter in for what it gains over its
+price. Any prices give a true bound; good ones only make it tight.
 """
 
 from collections.abc import Iterable, Iterator
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import accumulate
+from operator import attrgetter
 
 from attrs import frozen
 
 from fande.model.ruleset import Rules
-from fande.model.stacks import FACTORS, PLACES, Stack, plain, stack, without
+from fande.model.stacks import COMMAND, FACTORS, PLACES, SQUADRONS, Stack, plain, stack, without
 from fande.model.units import Counter
 from fande.rules.command import places_under
 
-Berths = tuple[tuple[int, int], ...]  # the places and squadrons still free in each force
+Shape = tuple[int, int]  # places and squadrons: those that a counter takes, or those still free in a force
+Shapes = tuple[Shape, ...]
+
+SINGLE: Shape = (1, 0)
+SHAPE = attrgetter("places", "squadrons")
+_STRENGTH = attrgetter("factors", "command")
 
 
 @frozen
@@ -61,136 +70,149 @@ class _Count:
     def __init__(self, rules: Rules, fleet: Stack, enough: int | None = None) -> None:
         self.squadrons = rules.figures.combat.squadrons
         self.size = min(rules.figures.victory.forces, len(fleet))
-        self.singles = sorted([c for c in fleet if c.places == 1 and not c.squadrons], key=FACTORS, reverse=True)
-        self.carriers = [c for c in fleet if c.places > 1 or c.squadrons]
-        self.carriers = self._useful(self.carriers)
-        self.price = price = self._price_of_a_place(fleet)
-        self.carriers.sort(key=lambda c: price * c.places - c.factors)
+        self.shapes: dict[Shape, list[Counter]] = {SINGLE: []}
+        for counter in sorted(fleet, key=_STRENGTH, reverse=True):
+            self.shapes.setdefault(SHAPE(counter), []).append(counter)
+        self.place_price, self.squadron_price = self._prices(fleet)
         self.total = -1
         self.flagships: Stack = ()
-        self.seats: tuple[int | None, ...] = ()
+        self.carriers: Stack = ()
         for flagships in self._promising_flagships():
-            self._seat_carriers(flagships)
+            self._choose_carriers(flagships)
             if enough is not None and self.total >= enough:
                 break
 
-    def _useful(self, carriers: list[Counter]) -> list[Counter]:
-        """Drop a carrier if as many others as could ever be seated are each as good in every way."""
-        seats = self.size * self.squadrons
-        if len(carriers) <= seats:
-            return carriers
-        kept: list[Counter] = []
-        for c in sorted(carriers, key=lambda c: (-c.factors, -c.command)):
-            rivals = [k for k in kept if k.places <= c.places and 0 < k.squadrons <= c.squadrons]
-            if sum(places_under(k) >= places_under(c) for k in rivals) < seats:
-                kept.append(c)
-        return kept
+    def _prices(self, fleet: Stack) -> tuple[int, int]:
+        """About what the last place and the last squadron are worth, each reckoned from the other in turn."""
+        room = sum(sorted(map(COMMAND, fleet), reverse=True)[: self.size]) + self.size
+        decks = self.size * self.squadrons
+        singles = list(map(FACTORS, self.shapes[SINGLE][: room + 1]))
+        carriers = [c for shape, alike in self.shapes.items() if shape != SINGLE for c in alike[: decks + 1]]
+        place = squadron = 0
+        for _ in range(3 if sum(map(SQUADRONS, carriers)) > decks else 1):
+            gains = [(c.factors - squadron * c.squadrons) // c.places for c in carriers for _ in range(c.places)]
+            place = _first_left_out(singles + gains, room)
+            gains = [(c.factors - place * c.places) // c.squadrons for c in carriers for _ in range(c.squadrons)]
+            squadron = _first_left_out(gains, decks)
+        return place, squadron
 
-    def _price_of_a_place(self, fleet: Stack) -> int:
-        """What the last place is worth. Any price gives a true bound; this one gives a tight bound."""
-        room = sum(sorted([c.command for c in fleet], reverse=True)[: self.size]) + self.size
-        carriers = sorted(self.carriers, key=lambda c: -c.factors / c.places)[: self.size * self.squadrons]
-        worth = list(map(FACTORS, self.singles))
-        for carrier in carriers:
-            worth += [carrier.factors // carrier.places] * carrier.places
-        worth.sort(reverse=True)
-        return worth[room] if room < len(worth) else 0
+    def _gain(self, counter: Counter) -> int:
+        return counter.factors - self.place_price * counter.places - self.squadron_price * counter.squadrons
+
+    def _gains(self, alike: Iterable[Counter]) -> int:
+        """All that counters of one shape, strongest first, could gain."""
+        total = 0
+        for counter in alike:
+            if (gain := self._gain(counter)) <= 0:
+                break
+            total += gain
+        return total
 
     def _promising_flagships(self) -> Iterator[Stack]:
         """Every choice of flagships whose upper bound is above the best total found so far."""
-        price = self.price
-        gains = [max(0, c.factors - price * c.places) for c in self.carriers]
-        seated = [gain for gain, c in zip(gains, self.carriers, strict=True) if c.squadrons]
-        ceiling = sum(gains) - sum(seated[self.size * self.squadrons :])
-        ceiling += sum([factors - price for factors in map(FACTORS, self.singles) if factors > price])
 
         def merit(counter: Counter) -> int:
-            return price * places_under(counter) + min(0, counter.factors - price * counter.places)
+            return self.place_price * places_under(counter) + min(0, self._gain(counter))
 
-        candidates = sorted(self._best_singles() + self.carriers, key=merit, reverse=True)
+        candidates = sorted(self._leaders(), key=merit, reverse=True)
         merits = [0, *accumulate(map(merit, candidates))]
 
-        def extend(chosen: Stack, start: int, bound: int) -> Iterator[Stack]:
+        def extend(chosen: Stack, passed: Stack, bound: int) -> Iterator[Stack]:
             wanted = self.size - len(chosen)
             if not wanted:
                 yield chosen
                 return
-            for index in range(start, len(candidates) - wanted + 1):
+            for index in range(len(chosen) + len(passed), len(candidates) - wanted + 1):
                 if bound + merits[index + wanted] - merits[index] <= self.total:
                     return
-                if index == start or candidates[index] is not candidates[index - 1]:
-                    gained = merits[index + 1] - merits[index]
-                    yield from extend((*chosen, candidates[index]), index + 1, bound + gained)
+                counter = candidates[index]
+                if not any(_outranks(other, counter) for other in passed):
+                    yield from extend((*chosen, counter), passed, bound + merits[index + 1] - merits[index])
+                passed += (counter,)
 
-        return extend((), 0, ceiling)
+        decks = self.squadron_price * self.size * self.squadrons
+        return extend((), (), decks + sum(map(self._gains, self.shapes.values())))
 
-    def _best_singles(self) -> list[Counter]:
-        """A ship need not lead if enough others are at least as strong and as highly rated."""
-        ratings = [-1] * self.size
-        found = []
-        for counter in self.singles:
-            if ratings and counter.command > ratings[0]:
-                ratings[0] = counter.command
-                ratings.sort()
-                found.append(counter)
-        return found
+    def _leaders(self) -> Iterator[Counter]:
+        """A counter need not lead if enough others outrank it."""
+        for alike in self.shapes.values():
+            ratings = [-1] * self.size
+            for counter in alike:
+                if counter.command > ratings[0]:
+                    ratings[0] = counter.command
+                    ratings.sort()
+                    yield counter
 
-    def _others(self, flagships: Stack) -> tuple[Stack, Stack]:
-        single = [c for c in flagships if c.places == 1 and not c.squadrons]
-        return without(self.singles, single), without(self.carriers, without(flagships, single))
+    def _others(self, flagships: Stack) -> dict[Shape, Stack]:
+        return {
+            shape: without(alike, [c for c in flagships if SHAPE(c) == shape]) for shape, alike in self.shapes.items()
+        }
 
-    def _seat_carriers(self, flagships: Stack) -> None:
-        singles, carriers = self._others(flagships)
+    def _berths(self, flagships: Stack) -> Shapes:
+        return tuple((places_under(c) - c.places, self.squadrons - c.squadrons) for c in flagships)
+
+    def _choose_carriers(self, flagships: Stack) -> None:
+        others, berths = self._others(flagships), tuple(sorted(self._berths(flagships)))
+        singles = others.pop(SINGLE)
         filled = [0, *accumulate(map(FACTORS, singles))]
-        led = sum(map(FACTORS, flagships))
-        wanted = [*accumulate((c.squadrons for c in reversed(carriers)), initial=0)][::-1]
-        seen: dict[tuple[int, Berths], int] = {}
+        shapes = sorted(others.items(), reverse=True)
+        gains = [*accumulate((self._gains(alike) for _, alike in shapes[::-1]), initial=self._gains(singles))][::-1]
 
-        @cache
-        def at_best(index: int, places: int, squadrons: int) -> int:
-            """The most that the rest could add if the forces' room were pooled."""
-            if index == len(carriers):
-                return filled[min(places, len(singles))]
-            carrier = carriers[index]
-            best = at_best(index + 1, places, min(squadrons, wanted[index + 1]))
-            if carrier.places <= places and carrier.squadrons <= squadrons:
-                rest = at_best(index + 1, places - carrier.places, squadrons - carrier.squadrons)
-                best = max(best, carrier.factors + rest)
-            return best
-
-        def seat(berths: Berths, places: int, squadrons: int, total: int, seats: tuple[int | None, ...]) -> None:
-            index = len(seats)
-            bound = total + at_best(index, places, min(squadrons, wanted[index]))
-            state = index, tuple(sorted(berths))
-            if bound <= self.total or seen.get(state, -1) >= total:
+        def choose(index: int, places: int, squadrons: int, total: int, chosen: Stack) -> None:
+            if index == len(shapes):
+                total += filled[min(places, len(singles))]
+                if total > self.total and _fit(berths, tuple(map(SHAPE, chosen))):
+                    self.total, self.flagships, self.carriers = total, flagships, chosen
                 return
-            seen[state] = total
-            if index == len(carriers):
-                self.total, self.flagships, self.seats = bound, flagships, seats
+            if total + self.place_price * places + self.squadron_price * squadrons + gains[index] <= self.total:
                 return
-            carrier = carriers[index]
-            for force, (room, decks) in sorted(enumerate(berths), key=lambda berth: -berth[1][1]):
-                if carrier.places <= room and carrier.squadrons <= decks and bound > self.total:
-                    left = (
-                        *berths[:force],
-                        (room - carrier.places, decks - carrier.squadrons),
-                        *berths[force + 1 :],
-                    )
-                    rest = places - carrier.places, squadrons - carrier.squadrons
-                    seat(left, *rest, total + carrier.factors, (*seats, force))
-            seat(berths, places, squadrons, total, (*seats, None))
+            (room, decks), alike = shapes[index]
+            most = min(len(alike), places // room, squadrons // decks if decks else places)
+            if index + 1 < len(shapes):  # the last shape's are tried for fit only if they would beat the best
+                taken = tuple(map(SHAPE, chosen))
+                while most and not _fit(berths, taken + ((room, decks),) * most):
+                    most -= 1
+            for count in range(most, -1, -1):
+                added = sum(map(FACTORS, alike[:count]))
+                choose(
+                    index + 1, places - count * room, squadrons - count * decks, total + added, chosen + alike[:count]
+                )
 
-        berths = tuple((places_under(c) - c.places, self.squadrons - c.squadrons) for c in flagships)
-        seat(berths, sum(room for room, _ in berths), sum(decks for _, decks in berths), led, ())
+        choose(0, sum(room for room, _ in berths), sum(decks for _, decks in berths), sum(map(FACTORS, flagships)), ())
 
     def forces(self) -> tuple[CountedForce, ...]:
-        singles, carriers = self._others(self.flagships)
-        forces = []
-        for index, flagship in enumerate(self.flagships):
-            members = [flagship, *(c for c, seat in zip(carriers, self.seats, strict=True) if seat == index)]
-            room = places_under(flagship) - sum(map(PLACES, members))
-            members += singles[:room]
+        members, berths = [[flagship] for flagship in self.flagships], self._berths(self.flagships)
+        for index, carrier in enumerate(self.carriers):
+            rest = tuple(map(SHAPE, self.carriers[index + 1 :]))
+            seatings = _seatings(berths, SHAPE(carrier))
+            force, berths = next((force, left) for force, left in seatings if _fit(tuple(sorted(left)), rest))
+            members[force].append(carrier)
+        singles, forces = self._others(self.flagships)[SINGLE], []
+        for counters, (room, _) in zip(members, berths, strict=True):
+            counters += singles[:room]
             singles = singles[room:]
-            leader = max(members, key=lambda c: (places_under(c), c is flagship))
-            forces.append(CountedForce(leader, stack(members)))
+            forces.append(CountedForce(max(counters, key=places_under), stack(counters)))
         return tuple(sorted(forces, key=lambda force: -force.factors))
+
+
+def _first_left_out(worths: list[int], room: int) -> int:
+    return max(0, sorted(worths, reverse=True)[room]) if room < len(worths) else 0
+
+
+def _outranks(one: Counter, other: Counter) -> bool:
+    """Then the one could take the other's place at no loss, so the other leads only if it does too."""
+    return one.command >= other.command and one.factors >= other.factors and SHAPE(one) == SHAPE(other)
+
+
+def _seatings(berths: Shapes, carrier: Shape) -> Iterator[tuple[int, Shapes]]:
+    """Each force that has room for a carrier, the emptiest first, with what would then be free."""
+    places, squadrons = carrier
+    for force, (room, decks) in sorted(enumerate(berths), key=lambda berth: (-berth[1][1], -berth[1][0])):
+        if places <= room and squadrons <= decks:
+            yield force, (*berths[:force], (room - places, decks - squadrons), *berths[force + 1 :])
+
+
+@lru_cache(maxsize=2**16)
+def _fit(berths: Shapes, carriers: Shapes) -> bool:
+    """Whether the forces can share out these carriers, none of which can be split."""
+    return not carriers or any(_fit(tuple(sorted(left)), carriers[1:]) for _, left in _seatings(berths, carriers[0]))
