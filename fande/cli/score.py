@@ -23,9 +23,11 @@ unverified_option = click.option(
 
 
 def verify_by_mail(record: Record) -> Recording:
-    from fande.mail import verify
+    from fande.mail import fingerprint, verify
 
-    return verify(record)
+    recording = verify(record)
+    recording.caveats.append(f"its fingerprint, which each player can confirm, is {fingerprint(record)}")
+    return recording
 
 
 def read_files(scorer: Scorer, files: Iterable[Path]) -> Iterator[Scores]:

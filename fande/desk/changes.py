@@ -6,6 +6,8 @@ log without that change, and is refused just when some later change no longer ma
 
 from collections.abc import Callable, Sequence
 
+from attrs import evolve
+
 from fande.desk.event import Event, Outcome, Round, Table
 from fande.desk.journal import Change
 from fande.formats.players import MOST_PLAYERS, name_key
@@ -118,6 +120,16 @@ def settle(event: Event, result: Change) -> None:
         table.outcome, table.handed_in = None, set()
 
 
+def _concede(event: Event, change: Change) -> None:
+    name = change["player"]
+    table = event.round(change["round"]).seats.get(name)
+    if not table or not table.outcome or not table.outcome.scores:
+        raise Refused(f"{name}'s game has no score yet", "add the sheet of the board as it stands, then concede")
+    if table.outcome.conceded == name:
+        raise Refused(f"{name} has conceded already")
+    table.outcome = evolve(table.outcome, conceded=name)
+
+
 def _drop(event: Event, change: Change) -> None:
     name = change["player"]
     if name in event.dropped:
@@ -201,6 +213,7 @@ def _set(event: Event, change: Change) -> None:
 _DEEDS: dict[str, Callable[[Event, Change], None]] = {
     "pair": _pair,
     "results": _results,
+    "concede": _concede,
     "drop": _drop,
     "enter": _enter,
     "swap": _swap,

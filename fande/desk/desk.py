@@ -12,8 +12,8 @@ from attrs import define, evolve, field, frozen
 
 from fande.desk import changes, house_rules, results
 from fande.desk.event import Event, Outcome, Table
-from fande.desk.journal import Change, Journal, is_event, locked
-from fande.desk.pairing import Pairing, propose
+from fande.desk.journal import Journal, is_event, locked
+from fande.desk.pairing import consequences, proposals, propose
 from fande.desk.scoring import MOST_ROUNDS, Refusal, Scored, Scorer, Scores
 from fande.formats.players import MOST_PLAYERS, clean_name, name_key
 from fande.formats.sheet import tidy
@@ -71,6 +71,17 @@ class _Sitting:
             changes.apply(self.event, change)
         self.journal.append(change)
         return Receipt(self.event, change["change"], list(said))
+
+    def amend(self, since: int, did: str, said: list[str], reason: str = "", **facts: Any) -> Receipt:
+        """Make a change to the results of some round, and tell what it means for any posted since."""
+        before = proposals(self.event, since)
+        receipt = self.make(did, said, reason, **facts)
+        receipt.lines += consequences(self.event, before, proposals(self.event, since))
+        return receipt
+
+    def decide(self, table: Table, outcome: Outcome | None, reason: str) -> Receipt:
+        result = results.logged(table, outcome, replaces=table.outcome is not None or outcome is None)
+        return self.amend(table.round, "results", [results.told(table, outcome)], reason, results=[result])
 
 
 @frozen
@@ -175,13 +186,13 @@ class Desk:
             for scored in (scored for scores in files for scored in scores.games):
                 try:
                     table, outcome = results.place(trial, scored, correction is not None)
-                    if repeat := _repeated(table, outcome, correction is not None):
+                    if repeat := results.repeated(table, outcome, correction is not None):
                         lines.append(f"{scored.file}: {repeat}")
                         continue
                     if correction:
                         outcome = evolve(outcome, remarks=[*outcome.remarks, f"Corrected: {tidy(correction)}"])
                     result = results.logged(table, outcome, correction is not None and table.outcome is not None)
-                    told = _told(table, outcome)
+                    told = results.told(table, outcome)
                     changes.settle(trial, result)
                 except Refused as error:
                     refused.append(Refusal(scored.file, scored.line, str(error)))
@@ -189,7 +200,8 @@ class Desk:
                 self._keep(scored, outcome)
                 said.append(" ".join([f"{told}, from {Path(scored.file).name}.", *outcome.remarks]))
                 logged.append(result)
-            receipt = _settle(sitting, said, logged) if logged else Receipt(sitting.event)
+            since = min((result["round"] for result in logged), default=0)
+            receipt = sitting.amend(since, "results", said, results=logged) if logged else Receipt(sitting.event)
         return evolve(receipt, lines=[*lines, *receipt.lines], refused=refused)
 
     def _keep(self, scored: Scored, outcome: Outcome) -> None:
@@ -206,9 +218,11 @@ class Desk:
         with self._sitting() as sitting:
             table = results.table_of(sitting.event, list(scores), round)
             named = {sitting.event.player(name): score for name, score in scores.items()}
-            sides = table.outcome.sides if table.outcome else {}
-            outcome = Outcome("judge", named, sides, remarks=[f"Entered by the judge: {tidy(reason)}"])
-            return _decide(sitting, table, outcome, reason, replaces=table.outcome is not None)
+            old = table.outcome or Outcome("judge")
+            outcome = Outcome(
+                "judge", named, old.sides, old.conceded, remarks=[f"Entered by the judge: {tidy(reason)}"]
+            )
+            return sitting.decide(table, outcome, reason)
 
     def forfeit(self, absent: Sequence[str], round: int | None = None, reason: str = "") -> Receipt:
         """One player did not turn up, or both did not. With a round named, it may replace a result."""
@@ -222,7 +236,7 @@ class Desk:
                 )
                 raise Refused(f"{table} has a result already ({table.outcome})", fix)
             outcome = Outcome("forfeit", absent=list(map(sitting.event.player, absent)))
-            receipt = _decide(sitting, table, outcome, reason, replaces=table.outcome is not None)
+            receipt = sitting.decide(table, outcome, reason)
         if not receipt.event.finished and (staying := receipt.event.remaining.intersection(outcome.absent)):
             receipt.lines += [f"{name} scores 0 and is still in; drop him if he has left." for name in sorted(staying)]
         return receipt
@@ -231,16 +245,13 @@ class Desk:
         """He loses a game whose score is in. Both keep the points that they had earned."""
         with self._sitting() as sitting:
             table, name = results.table_of(sitting.event, [player], round), sitting.event.player(player)
-            if not table.outcome or not table.outcome.scores:
-                raise Refused(f"{table} has no score yet", "add the sheet of the board as it stands, then concede")
-            if table.outcome.conceded == name:
-                return Receipt(sitting.event, lines=[f"{name} has conceded already."])
-            return _decide(sitting, table, evolve(table.outcome, conceded=name), reason, replaces=True)
+            said = f"{str(table).capitalize()}: {name} conceded"
+            return sitting.amend(table.round, "concede", [said], reason, round=table.round, player=name)
 
     def clear(self, player: str, reason: str = "", round: int | None = None) -> Receipt:
         """Take away the result of a player's table in the latest round."""
         with self._sitting() as sitting:
-            return _decide(sitting, results.table_of(sitting.event, [player], round), None, reason, replaces=True)
+            return sitting.decide(results.table_of(sitting.event, [player], round), None, reason)
 
     def drop(self, player: str, reason: str = "") -> Receipt:
         """He keeps what he has scored, and is not paired again."""
@@ -294,10 +305,7 @@ class Desk:
                 raise Refused(f"change {number} is undone already", f"undo {undone[number]} to bring it back")
             first, *others = logged[number - 1]["said"]
             said = f"Undid change {number}: {first}" + " (and the rest of it)" * bool(others)
-            before = _proposals(sitting.event)
-            receipt = sitting.make("undo", [said], reason, undoes=number)
-            receipt.lines += _consequences(before, sitting.event)
-            return receipt
+            return sitting.amend(1, "undo", [said], reason, undoes=number)
 
 
 def _check_plan(rounds: int | None, cuts: Sequence[int]) -> None:
@@ -310,56 +318,3 @@ def _check_plan(rounds: int | None, cuts: Sequence[int]) -> None:
 def _plan(rounds: int, cuts: Sequence[int]) -> str:
     cut = "cut to " + " then ".join(str(cut or "all") for cut in cuts) if cuts else "the usual cut"
     return f"{rounds} rounds, {cut}" if rounds > 1 else "1 round"
-
-
-def _repeated(table: Table, outcome: Outcome, correcting: bool) -> str | None:
-    if table.outcome and table.outcome.digest == outcome.digest:
-        return f"{table} is in already, so nothing changes."
-    if outcome.digest in table.handed_in and not correcting:
-        return f"{table} was corrected after this sheet, and the correction stands."
-    return None
-
-
-def _told(table: Table, outcome: Outcome | None) -> str:
-    was = f" (was {table.outcome})" * bool(table.outcome)
-    return f"{str(table).capitalize()}: {outcome or 'cleared'}{was}"
-
-
-def _decide(sitting: _Sitting, table: Table, outcome: Outcome | None, reason: str, replaces: bool) -> Receipt:
-    return _settle(sitting, [_told(table, outcome)], [results.logged(table, outcome, replaces)], reason)
-
-
-def _settle(sitting: _Sitting, said: list[str], logged: list[Change], reason: str = "") -> Receipt:
-    event = sitting.event
-    before = _proposals(event) if any(result["round"] < event.latest.number for result in logged) else {}
-    receipt = sitting.make("results", said, reason, results=logged)
-    receipt.lines += _consequences(before, event)
-    return receipt
-
-
-def _proposals(event: Event) -> dict[int, Pairing]:
-    """How each round after the first would be paired on today's results."""
-    proposals = {}
-    for round in event.rounds[1:]:
-        earlier = evolve(event.before(round), dropped=event.dropped.difference(round.players))
-        if len(earlier.remaining) > 1:
-            proposals[round.number] = propose(earlier, round.cut)
-    return proposals
-
-
-def _consequences(before: Mapping[int, Pairing], event: Event) -> Iterator[str]:
-    """What a changed result would have done to rounds that are posted. They stand until the judge says not."""
-    for number, now in _proposals(event).items() if before else ():
-        was = before.get(number, now)
-        if (set(map(frozenset, was.tables)), was.bye) == (set(map(frozenset, now.tables)), now.bye):
-            continue
-        round = event.round(number)
-        yield f"Round {number} stands as posted, but would now be paired differently."
-        if entering := sorted(now.players - was.players):
-            yield f"  Now above the cut: {', '.join(entering)}"
-        if leaving := sorted(was.players - now.players):
-            yield f"  Now below the cut: {', '.join(leaving)}"
-        if round is event.latest and len(round.open_tables) == len(round.tables):
-            yield "  To pair it afresh: fande event pair --again"
-        elif round is event.latest and round.open_tables:
-            yield "  To change a table that is still open: fande event swap"

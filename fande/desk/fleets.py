@@ -80,11 +80,10 @@ def _after_losses(roster: Roster, fleet: list[Counter], entries: dict[str, Entry
                 _change(roster, fleet, change)
     for label in ("lost", "crippled"):
         if label in entries:
-            counters = _ships(roster, entries[label])
-            with reading(entries[label]):
-                for counter in counters:
+            with reading(entries[label]) as text:
+                for counter in read_ships(roster, text):  # as they were, for a crippled tug has no pods to tell it by
                     _suffer(fleet, counter, lost=label == "lost")
-    return fleet
+    return [counter for counter in fleet if counter.ships]
 
 
 def _change(roster: Roster, fleet: list[Counter], change: str) -> None:
@@ -118,7 +117,8 @@ def _suffer(fleet: list[Counter], named: Counter, lost: bool) -> None:
         fix = f"write what became of it, as in 'changed: {found} -> {found.but(escorts=found.escorts[:-1])}'"
         raise Ambiguous(f"{named} is only part of the group {found}", fix)
     if not lost:
-        fleet.append(found.but(crippled=True, escorts=[escort.but(crippled=True) for escort in found.escorts]))
+        escorts = [escort.but(crippled=True) for escort in found.escorts]
+        fleet.append(found.but(crippled=True, escorts=escorts, fighters=min(found.fighters, named.fighters)))
 
 
 def _escort(group: Counter, named: Counter, lost: bool) -> Counter | None:
@@ -132,14 +132,14 @@ def _hit(group: Counter, named: Counter, lost: bool) -> Counter:
 
 
 def _find(fleet: list[Counter], named: Counter) -> Counter:
-    """The counter that is exactly so, or else an untouched one of that class, or the only one."""
+    """The counter that is exactly so, or else an untouched one of that class, or the only kind there is."""
     if named in fleet:
         return named
     alike = list(dict.fromkeys(counter for counter in fleet if counter.kind is named.kind))
     if not alike:
         raise Malformed(f"there is no {named.kind.name} left for that", "list any extra ships under 'built'")
     intact = named.roster.new(named.kind)
-    if intact in alike and not named.pods:
+    if intact in alike and not named.kind.pods:
         return intact
     if len(alike) > 1:
         raise Ambiguous(f"{named} could be any of {write_ships(alike)}", "write it as one of those")

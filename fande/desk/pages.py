@@ -2,11 +2,8 @@
 
 import collections
 from collections.abc import Sequence
-from functools import cache
 from pathlib import Path
 from typing import Any
-
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from fande.desk import house_rules, listings
 from fande.desk.event import Event, Table
@@ -22,14 +19,9 @@ from fande.model.ruleset import Rules
 from fande.model.sides import SIDES, Side
 from fande.model.stacks import stack
 from fande.rules.victory import CRIPPLED, DESTROYED, DEVASTATED, worth
+from fande.views.pages import render
 
 LARGEST_GRID = 24  # players; beyond that a square of them does not fit on paper
-
-
-@cache
-def _templates() -> Environment:
-    loader = FileSystemLoader(Path(__file__).parent / "templates")
-    return Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
 
 
 def page(event: Event, name: str) -> str:
@@ -40,7 +32,7 @@ def page(event: Event, name: str) -> str:
         raise Refused(f"there is no page called {name[:40]!r}", f"the pages are {', '.join(PAGES)}")
     content = {"pairings": _pairings, "standings": _standings, "crosstable": _crosstable}[name](event)
     plain = {"event": event.name, "cut": None, "notes": (), "second": None}
-    return _templates().get_template("listing.html").render(plain | content)
+    return render("fande.desk", "listing.html", **plain | content)
 
 
 def write_pages(event: Event, folder: Path, names: Sequence[str] = ()) -> list[Path]:
@@ -100,9 +92,8 @@ def _crosstable(event: Event) -> dict[str, Any]:
 def end_sheets(rules: Rules, event: str = "", tables: Sequence[Table] = ()) -> str:
     """A page for each table, or one with no names."""
     halves = [_half(rules, side) for side in SIDES]
-    house = house_rules.changes(rules)
-    template = _templates().get_template("sheets.html")
-    return template.render(title="End sheet", event=event, tables=tables or [None], halves=halves, house=house)
+    values = {"event": event, "tables": tables or [None], "halves": halves, "house": house_rules.changes(rules)}
+    return render("fande.desk", "sheets.html", title="End sheet", **values)
 
 
 def _half(rules: Rules, side: Side) -> dict[str, Any]:

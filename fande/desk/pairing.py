@@ -1,9 +1,9 @@
 """Who plays whom: a seeded draw, then first against second and so on, with no rematch that can be avoided."""
 
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
 from itertools import combinations
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from fande.desk.changes import check_pairable
 from fande.desk.event import Event
@@ -45,7 +45,7 @@ def propose(event: Event, cut: int | None = None) -> Pairing:
 
 def _bye(rows: list[Row], met: Met, notes: list[str]) -> str:
     """The lowest-placed of those who have had fewest, unless resting him would force a rematch."""
-    turns = [row.player for row in sorted(rows[::-1], key=lambda row: len(row.byes))]
+    turns = [row.player for row in sorted(rows, key=lambda row: (len(row.byes), -row.place))]
     forced = {}
     for name in turns:
         forced[name] = fewest_rematches([row.player for row in rows if row.player != name], met)
@@ -94,3 +94,31 @@ def fewest_rematches(players: Sequence[str], met: Met) -> int:
 
     fresh = nx.Graph([(one, other) for one, other in combinations(players, 2) if other not in met[one]])
     return len(players) // 2 - len(nx.max_weight_matching(fresh, maxcardinality=True))
+
+
+def proposals(event: Event, since: int) -> dict[int, Pairing]:
+    """How each round after that one would be paired on today's results."""
+    found = {}
+    for round in event.rounds[since:]:
+        earlier = evolve(event.before(round), dropped=event.dropped.difference(round.players))
+        if len(earlier.remaining) > 1:
+            found[round.number] = propose(earlier, round.cut)
+    return found
+
+
+def consequences(event: Event, before: Mapping[int, Pairing], after: Mapping[int, Pairing]) -> Iterator[str]:
+    """What a changed result would have done to rounds that are posted. They stand until the judge says not."""
+    for number, now in after.items():
+        was = before.get(number, now)
+        if (set(map(frozenset, was.tables)), was.bye) == (set(map(frozenset, now.tables)), now.bye):
+            continue
+        round = event.round(number)
+        yield f"Round {number} stands as posted, but would now be paired differently."
+        if entering := sorted(now.players - was.players):
+            yield f"  Now above the cut: {', '.join(entering)}"
+        if leaving := sorted(was.players - now.players):
+            yield f"  Now below the cut: {', '.join(leaving)}"
+        if round is event.latest and len(round.open_tables) == len(round.tables):
+            yield "  To pair it afresh: fande event pair --again"
+        elif round is event.latest and round.open_tables:
+            yield "  To change a table that is still open: fande event swap"

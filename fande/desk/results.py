@@ -71,7 +71,7 @@ def _round(event: Event, scored: Scored, names: list[str]) -> int | None:
 def _digest(scored: Scored, names: list[str]) -> str:
     """What a sheet says, whatever its form, order and spelling."""
     said = [
-        (name, sorted(map(str, tally.objectives)), [counter.text for counter in tally.fleet], tally.combat_factors)
+        (name, sorted(map(str, tally.objectives)), [c.text for c in tally.fleet if c.ships], tally.combat_factors)
         for name, tally in zip(names, scored.result.tallies, strict=True)
     ]
     conceded = None if scored.conceded is None else scored.conceded.key
@@ -82,3 +82,17 @@ def logged(table: Table, outcome: Outcome | None, replaces: bool) -> Change:
     """A result as the log keeps it."""
     stored = None if outcome is None else asdict(outcome, filter=lambda _, value: bool(value))
     return {"round": table.round, "players": list(table.players), "replaces": replaces, "outcome": stored}
+
+
+def repeated(table: Table, outcome: Outcome, correcting: bool) -> str | None:
+    """What to say of a sheet that has been handed in before."""
+    if table.outcome and table.outcome.digest == outcome.digest:
+        return f"{table} is in already, so nothing changes."
+    if outcome.digest in table.handed_in and not correcting:
+        return f"{table} was corrected after this sheet, and the correction stands."
+    return None
+
+
+def told(table: Table, outcome: Outcome | None) -> str:
+    was = f" (was {table.outcome})" * bool(table.outcome)
+    return f"{str(table).capitalize()}: {outcome or 'cleared'}{was}"

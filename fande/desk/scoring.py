@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from attrs import define, field, frozen
+from attrs import define, evolve, field, frozen
 
 from fande.desk import fleets, house_rules
 from fande.desk.targets import NOTHING, claimed
@@ -66,6 +66,7 @@ class Scored:
     finished: bool = True
     dice: str | None = None  #: how a record's dice were made; None for a sheet
     doubt: str = ""  #: why a record is unverified
+    caveats: tuple[str, ...] = ()  #: whatever else verification has to tell
 
     @property
     def winner(self) -> Side | None:
@@ -78,7 +79,7 @@ class Scored:
             labels.append(f"UNVERIFIED, and scored from the effects that it records: {self.doubt}")
             labels.append(f"Dice: {self.dice}, by the record's own word.")
         elif self.dice:
-            labels += ["Verified by replay.", _DICE[self.dice]]
+            labels += ["Verified by replay.", _DICE[self.dice], *(f"Note: {caveat}." for caveat in self.caveats)]
         if not self.finished:
             labels.append("UNFINISHED, and scored as it stands.")
         if changes := house_rules.changes(self.result.rules):
@@ -100,6 +101,7 @@ class Scored:
             "dice": self.dice,
             "verified": None if self.dice is None else not self.doubt,
             "house_rules": house_rules.changes(self.result.rules),
+            "caveats": self.caveats,
             "labels": self.labels(),
         }
 
@@ -200,16 +202,15 @@ class Scorer:
         if self.rules:
             house_rules.check_same(record.rules, self.rules)
         try:
-            position, doubt = self._verify(record).game.position, ""
+            recording = self._verify(record)
+            position, doubt, caveats = recording.game.position, "", tuple(recording.caveats)
         except Refused as error:
             if not self.unverified:
                 raise Refused(str(error), "--unverified scores it from the effects that it records") from None
-            position, doubt = record.final_position(), str(error)
-        header, finished = record.header, position.phase == "over"
-        result = victory.result(position)
-        return Scored(
-            file, None, header.game, header.players, result, text, finished=finished, dice=header.dice, doubt=doubt
-        )
+            position, doubt, caveats = record.final_position(), str(error), ()
+        header = record.header
+        scored = Scored(file, None, header.game, header.players, victory.result(position), text)
+        return evolve(scored, finished=position.phase == "over", dice=header.dice, doubt=doubt, caveats=caveats)
 
     def _verify(self, record: Record) -> Recording:
         from fande.formats.recording import Unverified, replay

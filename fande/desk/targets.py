@@ -96,8 +96,9 @@ class _Claims:
         self.taken.append(kind)
         most = list(self.targets.values()).count(kind)
         if self.taken.count(kind) > most:
+            plural = "s" * (kind != BATS and most != 1)
             raise Malformed(
-                f"the {self.side} side can reach {most} {_plural(kind)}, and the sheet claims more",
+                f"the {self.side} side can reach {most} {_singular(kind)}{plural}, and the sheet claims more",
                 "write one built during the game as 'new 1910'" * (kind == BATS),
             )
         self.scored.append(objective(self.rules, self.side, DEVASTATED.get(kind, entry.label), hex))
@@ -140,7 +141,3 @@ class _Claims:
 
 def _singular(kind: str) -> str:
     return kind if kind == BATS else f"{kind} planet"
-
-
-def _plural(kind: str) -> str:
-    return kind if kind == BATS else f"{kind} planets"

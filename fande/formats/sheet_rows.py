@@ -85,10 +85,13 @@ def _labels(line: int, headings: list[str], notes: list[str]) -> list[str | None
         if labels.count(label) > 1:
             raise SheetFault(line, f"two columns are headed '{label}'", "rename or remove one")
     missing = {label.casefold(): label for label in (*BLOCK_LABELS, "player", "side") if label not in labels}
-    unread = [heading[:40] for heading, label in zip(headings, labels, strict=True) if heading and not label]
+    unread = [heading[:40] for heading in headings if heading and not label_of(heading)]
     for heading in unread:  # a misspelt column, passed over, would silently cost its points
-        if close := difflib.get_close_matches(heading.casefold(), missing, n=1, cutoff=0.8):
-            raise SheetFault(line, f"there is no column {heading!r}", f"did you mean {missing[close[0]]}?")
+        cutoff = 0 if re.search(r"(?i)\bbats\b|devastat", heading) else 0.8
+        if close := difflib.get_close_matches(heading.casefold(), missing, n=1, cutoff=cutoff):
+            raise SheetFault(
+                line, f"there is no column {heading!r}", f"did you mean {missing[close[0]]}? If not, call it note"
+            )
     if "side" not in labels:
         raise SheetFault(line, "there is no column headed 'side'", "add one that says Federation or Klingon")
     if unread and (note := f"columns not read: {', '.join(unread)}") not in notes[-20:]:

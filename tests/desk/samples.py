@@ -42,3 +42,15 @@ def short_sheet(federation, klingon, own=0, other=0):
     """A sheet that scores `own` and `other`, each 10 at most."""
     block = "{}: {}\nfactors: {}\ndestroyed BATS: 5\n".format
     return block("Federation", federation, 290 + own) + block("Klingon", klingon, 290 + other)
+
+
+def hand_in(desk, *sheets):
+    return desk.add([desk.scorer().read("sheet.txt", sheet.encode()) for sheet in sheets])
+
+
+def play(desk, results):
+    """Hand in games written as `A 5 B 0, C 3 D 3`."""
+    games = [game.split() for game in results.split(",")]
+    receipt = hand_in(desk, *(short_sheet(one, other, int(own), int(theirs)) for one, own, other, theirs in games))
+    assert not receipt.refused, receipt.refused
+    return receipt
