@@ -50,7 +50,11 @@ def overlay(standard: Mapping[str, Any], changes: Mapping[str, Any], path: tuple
         elif new_class and key.isascii() and key[:1].isalpha() and key.removesuffix("+").isalnum():
             example = {}
         else:
-            fix = nearest(key, examples) or f"the keys here are {', '.join(list(examples)[:20])}"
+            inside = [f"{name}.{key}" for name, table in examples.items() if isinstance(table, dict) and key in table]
+            fix = (
+                nearest(inside[0] if inside else key, inside or examples)
+                or f"the keys here are {', '.join(list(examples)[:20])}"
+            )
             raise Malformed(f"the rules have no key {'.'.join((*path, key))[:100]}", fix)
         value = _checked(example, value, (*path, key))
         merged[key] = overlay(standard.get(key, {}), value, (*path, key)) if isinstance(value, dict) else value
@@ -70,4 +74,6 @@ def _checked(example: Any, value: Any, path: tuple[str, ...]) -> Any:
         highest = 1 if name.endswith("share") else LARGEST_FIGURE
         if not (Decimal(value).is_finite() and lowest <= value <= highest):
             raise Malformed(f"{name} must be from {lowest} to {highest}")
+        if value != round(value, 3):
+            raise Malformed(f"{name} may have three decimal places at most")
     return value

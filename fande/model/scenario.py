@@ -58,6 +58,8 @@ def load_empire(side: Side, data: Mapping[str, Any], board: Board, roster: Roste
         raise Malformed(f"the {side} yard and extra bases must be in {side} territory")
     if any(not counter.ships for due in empire.schedule for counter in due):
         raise Malformed(f"the {side} schedule may list only ships")
+    if any("pod" not in pod.traits for pod in empire.pods):
+        raise Malformed(f"the {side} pods may list only pods")
     return empire
 
 
@@ -69,9 +71,13 @@ def _fleet(side: Side, name: str, data: Mapping[str, Any], board: Board, roster:
     zone = board.flood(centre, data["within"], board.everywhere) & board.territory[side]
     if not zone:
         raise Malformed(f"the {name} fleet has no hex of its own territory to set up in")
+    ships = stack(read_ships(roster, data["ships"]))
+    for ship in ships:
+        if ship is not roster.new(ship.kind) or not (ship.ships or ship.traits & {"dock", "mobile"}):
+            raise Malformed(f"the {name} fleet cannot start with {ship}", "list whole ships, FRDs and mobile bases")
     choices = {
         roster.new(read_class(roster, listed)): roster.new(read_class(roster, other))
         for listed, other in data["choices"].items()
     }
     text = f"in {side} territory within {data['within']} hexes of {place}" if data["within"] else f"in {place}"
-    return Fleet(name, stack(read_ships(roster, data["ships"])), zone, text, choices)
+    return Fleet(name, ships, zone, text, choices)
