@@ -1,4 +1,5 @@
 import secrets
+import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -82,13 +83,16 @@ def command(
         load_policy(rules, KLINGON, klingon_policy or policy),
     )
     terms, seed = Terms(policies, intensity, rounds), secrets.randbelow(10**6) if seed is None else seed
+    narrow = sys.stdout.isatty() and shutil.get_terminal_size().columns < views.WIDTH
     if least or goal or chance is not None:
         with _if_slow("Still searching. A smaller pool of ships would be quicker."):
             found = least_force(matchup, terms, goal, 0.9 if chance is None else chance, samples, seed)
-        return common.print_json(views.least_json(found)) if as_json else common.print_lines(views.least_lines(found))
+        if as_json:
+            return common.print_json(views.least_json(found))
+        return common.print_lines(views.least_lines(found, narrow))
     with _if_slow("Still fighting, for this is a long battle. Fewer --samples would be quicker."):
         odds = battle_odds(matchup, terms, samples, seed)
-    return common.print_json(views.odds_json(odds)) if as_json else common.print_lines(views.odds_lines(odds))
+    return common.print_json(views.odds_json(odds)) if as_json else common.print_lines(views.odds_lines(odds, narrow))
 
 
 @contextmanager

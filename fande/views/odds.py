@@ -19,7 +19,8 @@ FIGURES = {
     "count_cost": "Cost in the 300 count",
 }
 MOST_BARS = 8
-_LABEL, _COLUMN, _BAR = 26, 17, 10
+_LABEL, _COLUMN, _BAR = 26, 17, 9
+WIDTH = _LABEL + 2 * _COLUMN
 
 
 def odds_json(odds: Odds) -> dict[str, Any]:
@@ -82,25 +83,21 @@ def least_json(least: LeastForce) -> dict[str, Any]:
     return odds_json(least.odds) | {"seconds": round(least.seconds, 3), "least": found}
 
 
-def odds_lines(odds: Odds) -> Iterator[str]:
+def odds_lines(odds: Odds, narrow: bool = False) -> Iterator[str]:
+    """The sides stand in two columns, `WIDTH` in all, or if `narrow` one under the other."""
     matchup = odds.matchup
     sides = [odds.sides[side] for side in (matchup.attacker, matchup.defender)]
     for own in sides:
         yield from _force(matchup, own.side, odds.terms.policies[own.side])
     yield ""
-    yield from _outcome(odds, sides)
+    yield from _outcome(odds, sides, narrow)
     yield ""
-    yield _row("", [str(own.side) for own in sides])
-    yield _row("Retreats", [_percent(own.retreats.mean) + _reach(own.retreats, 100, 1) for own in sides])
-    yield from (_row(label, [_mean(getattr(own, name)) for own in sides]) for name, label in FIGURES.items())
-    yield _row("  from a count of", [f"{own.count_before:>3}" for own in sides])
-    yield ""
-    yield from _histogram("Ships crippled or lost", sides)
-    yield ""
+    for columns in [sides[:1], sides[1:]] if narrow else [sides]:
+        yield from (*_costs(columns), "", *_histogram("Ships crippled or lost", columns), "")
     yield f"{_counted(odds.samples, 'battle')}, seed {odds.seed}{_terms(odds)}. Intervals are 95%."
 
 
-def least_lines(least: LeastForce) -> Iterator[str]:
+def least_lines(least: LeastForce, narrow: bool = False) -> Iterator[str]:
     pool = least.pool.battle.sides[least.pool.attacker].ships
     job = f"{least.goal} {least.wanted * 100:g}% of the time"
     yield f"Out of {write_ships(pool)},"
@@ -114,7 +111,7 @@ def least_lines(least: LeastForce) -> Iterator[str]:
     every = "every lesser one among them" if least.complete else "out of too many to try them all"
     yield f"{_counted(least.trials, 'force')} tried, {every}."
     yield ""
-    yield from odds_lines(least.odds)
+    yield from odds_lines(least.odds, narrow)
 
 
 def _force(matchup: Matchup, side: Side, policy: Policy) -> Iterator[str]:
@@ -133,16 +130,25 @@ def _counted(count: int, thing: str) -> str:
     return f"{count:,} {thing}{'s' * (count != 1)}"
 
 
-def _outcome(odds: Odds, sides: Sequence[SideOdds]) -> Iterator[str]:
+def _outcome(odds: Odds, sides: Sequence[SideOdds], narrow: bool) -> Iterator[str]:
     chances = {f"{own.side} holds the hex": own.holds for own in sides}
     if odds.undecided.mean:
         chances["Neither holds it"] = odds.undecided
     for label, estimate in (chances | odds.target).items():
-        yield _row(label[0].upper() + label[1:], [_chance(estimate)])
+        yield _row(label[0].upper() + label[1:], [_brief(estimate) if narrow else _chance(estimate)])
     if odds.target:
         yield _row(f"{odds.matchup.attacker} scores", [_mean(odds.points)])
     fought = list(odds.rounds_histogram)
-    yield _row("Rounds", [_mean(odds.rounds) + f"  (from {fought[0]} to {fought[-1]})" * (len(fought) > 1)])
+    yield _row(
+        "Rounds", [_mean(odds.rounds) + f"  (from {fought[0]} to {fought[-1]})" * (len(fought) > 1 and not narrow)]
+    )
+
+
+def _costs(sides: Sequence[SideOdds]) -> Iterator[str]:
+    yield _row("", [str(own.side) for own in sides])
+    yield _row("Retreats", [_brief(own.retreats) for own in sides])
+    yield from (_row(label, [_mean(getattr(own, name)) for own in sides]) for name, label in FIGURES.items())
+    yield _row("  from a count of", [f"{own.count_before:>3}" for own in sides])
 
 
 def _terms(odds: Odds) -> str:
@@ -183,6 +189,10 @@ def _percent(share: float) -> str:
 def _chance(estimate: Estimate) -> str:
     """An interval is rounded outwards, so that it never looks surer than it is."""
     return f"{_percent(estimate.mean)}  ({floor(estimate.low * 1000) / 10} to {ceil(estimate.high * 1000) / 10})"
+
+
+def _brief(chance: Estimate) -> str:
+    return _percent(chance.mean) + _reach(chance, 100, 1)
 
 
 def _mean(estimate: Estimate) -> str:

@@ -4,6 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from fande.analysis.odds import battle_odds, read_matchup
+from fande.views.odds import odds_lines
+
 BATTLE = ("odds", "--fed", "bats, 2 ff", "--klingon", "D7C 3D7 F5Q", "--attacker", "klingon", "--samples", 400)
 
 
@@ -36,6 +39,12 @@ def test_the_seed_that_it_prints_repeats_the_text(fande):
     for words in "BATS, 2xFF", "Policy: captain", "Policy: standing orders (retreat when crippled >= 2)", "####":
         assert words in text
     assert max(map(len, text.splitlines()[:-1])) <= 60
+
+
+def test_a_narrow_terminal_gets_one_side_under_the_other(rules):
+    lines = list(odds_lines(battle_odds(read_matchup(rules, "BATS, CA", "4xD7"), samples=400), narrow=True))
+    assert sum(line.startswith("Repair bill") for line in lines) == 2
+    assert max(map(len, lines[6:-1])) <= 40
 
 
 def test_a_sides_policy_comes_before_the_one_for_both(fande):

@@ -53,12 +53,12 @@ def least_force(
     search = _Search(pool, terms, done, chance, seed)
     while True:
         complete = search.run()
-        ships = search.best
-        odds = battle_odds(_led(pool, ships) if ships else pool, terms, samples, seed)
+        ships = search.best or search.pool
+        odds = battle_odds(_led(pool, ships), terms, samples, seed)
         estimate = odds.chance(done)
-        if ships is None or estimate.mean >= chance:
-            seconds = time.perf_counter() - began
-            return LeastForce(pool, words, chance, ships, estimate, odds, search.trials, complete, seconds)
+        if estimate.mean >= chance or not search.best:
+            found, seconds = ships if estimate.mean >= chance else None, time.perf_counter() - began
+            return LeastForce(pool, words, chance, found, estimate, odds, search.trials, complete, seconds)
         search.verdicts[ships] = False  # of many forces near the mark, it passed by luck
 
 
