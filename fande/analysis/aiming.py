@@ -95,7 +95,11 @@ def casualties(rules: Rules, aims: Sequence[Aim], line: Line) -> o.Losses:
             fighters += max(0, min(spare, aim.most or spare))
             continue
         limit = len(hits) + (aim.most or line.owed)
-        while len(hits) < limit and losses.unresolved(rules, owing := left._replace(owed=left.owed - fighters)):
+        insisted = aim.step and aim.most  # taken even when the damage could be carried over, to earn minus points
+        while len(hits) < limit:
+            owing = left._replace(owed=left.owed - fighters)
+            if not (insisted or losses.unresolved(rules, owing)):
+                break
             hit = next((hit for hit in losses.next_hits(owing) if _fits(aim, hit) and _as_a_loss(aim, hit)), None)
             if hit is None:
                 break

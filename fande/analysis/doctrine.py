@@ -76,6 +76,7 @@ class Doctrine:
         self._on: dict[str, list[Clause]] = {}
         for clause in clauses:
             self._on.setdefault(clause.topic, []).append(clause)
+        self._parts = [part for part in mustering.PARTS if part in self._on]
 
     def about(self, topic: str, at: Situation) -> list[Clause]:
         return [clause for clause in self._on.get(topic, ()) if clause.hex in (None, at.hex)]
@@ -88,10 +89,12 @@ class Doctrine:
                 yield clause.value
 
     def says(self, topic: str, at: Situation, otherwise: Any = None) -> Any:
-        return next(self.applying(topic, at), otherwise)
+        return next(self.applying(topic, at), otherwise) if topic in self._on else otherwise
 
     def either_way(self, topic: str, at: Situation, no: Any) -> Any:
         """For a choice to act or not: 'retreat when ...' also means not to retreat at other times."""
+        if topic not in self._on:
+            return None
         return self.says(topic, at, no if any(clause.value != no for clause in self.about(topic, at)) else None)
 
     def asks(self, topic: str, at: Situation) -> bool:
@@ -107,7 +110,7 @@ class Doctrine:
         self, at: Situation, command_points: int, drones: int, pursued: bool, propose: Callable[[], o.Force]
     ) -> o.Force | None:
         """`propose` gives the force that would be chosen without orders, for the parts that they leave open."""
-        said = {part: value for part in mustering.PARTS if (value := self.says(part, at, ...)) is not ...}
+        said = {part: value for part in self._parts if (value := self.says(part, at, ...)) is not ...}
         if not said:
             return None
         return mustering.Muster(at.rules, at.own, pursued, said, propose()).force(command_points, drones)

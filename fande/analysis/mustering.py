@@ -96,7 +96,7 @@ class Muster:
         return stack(ships)
 
     def _flagship(self, free: Sequence[Counter], others: Stack) -> list[Counter]:
-        """The best there is for a force to be filled, and otherwise a named ship, the base, or the least that will do."""
+        """For a force to be filled, the best. Otherwise a named ship, the base, or the least that will do."""
         lowest = forces.lowest_flagship_rating(self.rules, self.own)
 
         def able(units: Sequence[Counter]) -> list[Counter]:

@@ -113,6 +113,8 @@ def _read_value(hint: Any, value: Any) -> Any:
         return {side.key: side for side in SIDES}[value]
     if not isinstance(value, int | float if hint is float else hint):
         raise TypeError(value)
+    if not isinstance(value, str) and not abs(value) < 10**9:  # NaN too; no hex, die or damage comes near it
+        raise ValueError(value)
     return value
 
 

@@ -54,7 +54,7 @@ def start(asked: Instructions) -> Sitting:
         raise Refused("--first needs --side", "leave both out, and the opening roll decides")
     protocol = Protocol(new_header(asked.house_rules, asked.side, asked.first, asked.label))
     protocol.lay_out()
-    return _Correspondent(protocol, _newcomer(protocol.record, 0, 0), asked).sit()
+    return _Correspondent(protocol, _newcomer(protocol.record, 0), asked).sit()
 
 
 def carry_on(record: Record, secret: Secret | None, asked: Instructions) -> Sitting:
@@ -64,13 +64,14 @@ def carry_on(record: Record, secret: Secret | None, asked: Instructions) -> Sitt
     protocol = follow(whole, trusted=secret.known if secret else 0)
     if secret is None and len(protocol.names) > 1:
         raise Refused("this game has both its players, and there is no such secret file", "name the one that you use")
-    sitting = _Correspondent(protocol, secret or _newcomer(record, 1, 0), asked).sit()
-    sitting.repeated = whole is not record
+    sitting = _Correspondent(protocol, secret or _newcomer(record, 1), asked).sit()
+    if secret and whole is not record:
+        sitting.repeated, sitting.seen = True, secret.received
     return sitting
 
 
-def _newcomer(record: Record, seat: int, steps: int) -> Secret:
-    return Secret(record.header.extra["id"], seat, steps, history(record, steps))
+def _newcomer(record: Record, seat: int) -> Secret:
+    return Secret(record.header.extra["id"], seat, 0, history(record, 0))
 
 
 def _check_terms(record: Record, asked: Instructions, joining: bool) -> None:
@@ -135,7 +136,11 @@ class _Correspondent:
 
     def _wish(self) -> Side | None:
         """The side that this player would like, if he has shown any."""
-        wishes = self.asked.side, self.writer.wish if self.writer else None, *self.protocol.wishes[self.seat : self.seat + 1]
+        wishes = (
+            self.asked.side,
+            self.writer.wish if self.writer else None,
+            *self.protocol.wishes[self.seat : self.seat + 1],
+        )
         return next((wish for wish in wishes if wish is not None), None)
 
     def _likely_side(self) -> Side:
@@ -203,7 +208,8 @@ class _Correspondent:
         asked_about = any(d.side is side and writer.asks(d) for d in self.game.pending) and self.protocol.stopped
         if asked_about and not (answer or (question and self.asked.go_on)):
             return None
-        self.sitting.doubts += writer.check(side, self.game.position)
+        doubts = writer.check(side, self.game.position)
+        self.sitting.doubts += [doubt for doubt in doubts if doubt.text not in self.protocol.made]
         return writer.envelope(self.game, side, answer)
 
     def _answer(self, decision: Decision) -> str:

@@ -25,9 +25,8 @@ def verify(record: Record) -> Recording:
 
 
 def fingerprint(record: Record) -> str:
-    """96 bits that name this very record, for a player to quote to the judge."""
-    digits = history(record)[:24]
-    return "-".join(digits[start : start + 4] for start in range(0, len(digits), 4))
+    """Names this very record. It begins the digest in the last line, so a search finds it in any later copy."""
+    return history(record, len(record.steps) - 1)[:32]
 
 
 def owed(protocol: Protocol) -> str:

@@ -7,7 +7,7 @@ from functools import cached_property
 from attrs import evolve
 
 from fande.formats.notation import read_order
-from fande.formats.plan import LONGEST_PLAN, FaultyPlan, Plan, read_plan
+from fande.formats.plan import FaultyPlan, Plan, read_plan
 from fande.formats.record import Step
 from fande.game import building, moving
 from fande.game.decision import Decision
@@ -22,12 +22,13 @@ from fande.players.orders import OrdersPlayer
 from fande.players.orders.standing import after_combat
 from fande.rules import orders as o
 
+LONGEST_BOUND = 50_000  #: characters of orders for one player turn
 BEFORE_COMBAT = (building.Repairs, building.Production, moving.Movement)
 
 
 def bound_plan(rules: Rules, side: Side, envelope: Envelope) -> Plan:
-    if len(envelope.orders) > LONGEST_PLAN:
-        raise Malformed(f"bound orders may be {LONGEST_PLAN:,} characters long at most")
+    if len(envelope.orders) > LONGEST_BOUND:
+        raise Malformed(f"bound orders may be {LONGEST_BOUND:,} characters long at most")
     plan = read_plan(rules, envelope.orders, f"what the {side} player bound", side)
     if plan.faults:
         raise FaultyPlan(plan.name, plan.faults[:10])

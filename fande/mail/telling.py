@@ -11,6 +11,15 @@ from fande.views import report
 from fande.views.score import result_lines
 
 MOST_OPTIONS = 12
+_DONE = {
+    "join": "taken your seat",
+    "seal": "sealed your envelope",
+    "reply": "sent your envelope",
+    "reveal": "opened your envelope",
+    "first": "said who goes first",
+    "side": "picked your side",
+    "setup": "set up",
+}
 
 
 def news(sitting: Sitting, in_full: bool = False) -> Iterator[str]:
@@ -44,6 +53,8 @@ def status(sitting: Sitting, file: str) -> Iterator[str]:
     if sitting.repeated:
         yield "You have answered this file before. The same answer is in it again."
     yield f"You play the {side} side." if side is not None else "The opening roll will settle the sides."
+    if sitting.done:
+        yield f"You have {', and '.join(_DONE[kind] for kind in sitting.done)}."
     if duty.seat == seat:
         yield f"You have to {owed(protocol)}."
         yield from _how(protocol, seat)

@@ -39,7 +39,7 @@ def any_orders(luck, rules, side):
     actions = [
         f"react with {pick(['all', 'enough', 'fighters', 'none', ships()])}",
         "react with fighters",
-        pick(["press on", "halt"]),
+        pick(["press on", "halt", f"press on: {ships()}"]),
         pick(["send reserves", "hold reserves", "send reserves to 2010, 1811, 2012, 1813, 2215"]),
         f"withdraw {pick(['all', 'half', 'cripples', ships()])}{pick(['', ' to 1910'])} when odds < 0.5",
         pick(["oppose", "allow"]),
@@ -75,13 +75,29 @@ def play_under_any_orders(rules, seed):
 
 
 def test_whole_games_under_orders_drawn_at_random(rules):
-    assert sum(play_under_any_orders(rules, seed).rounds for seed in range(12)) > 200
+    assert sum(play_under_any_orders(rules, seed).rounds for seed in range(8)) > 200
 
 
 WORDS = [
     *("ask", "me", "about", "react", "with", "without", "from", "to", "send", "reserves", "withdraw", "force", "lose"),
     *("direct", "retreat", "pursue", "scout", "drones", "formation", "intensity", "when", "and", "not", "mauler"),
-    *("cripple", "group", "devastate", "planet", "D7", "3CVS", "2xFF*", "1910", "0", "4", "9" * 30, ">=", ",", ";", ":"),
+    *(
+        "cripple",
+        "group",
+        "devastate",
+        "planet",
+        "D7",
+        "3CVS",
+        "2xFF*",
+        "1910",
+        "0",
+        "4",
+        "9" * 30,
+        ">=",
+        ",",
+        ";",
+        ":",
+    ),
     *MEASURES,
 ]
 

@@ -116,7 +116,7 @@ def test_targets_in_order_of_priority(text, expected):
 
 def test_a_whole_group_as_one_target():
     decision = direction("CA, CVS", die=6)
-    assert says(decision, "direct cripple group 3CVS") == "direct cripple group CVS with mauler"
+    assert says(decision, "direct cripple group 3CVS") == "direct cripple group CVS"
     assert says(decision, "direct destroy group CVS, CA") == "direct destroy CA"
 
 
@@ -152,6 +152,8 @@ def test_pursued_cripples_are_taken_together():
         ("lose 1 CA, 1 FF, fighters", "lose 6 fighters, cripple CA, cripple FF"),
         ("lose 2 fighters, FF, CA", "lose 2 fighters, cripple 2xFF, cripple CA"),
         ("lose cripples, fighters", "lose 6 fighters, destroy DD*, cripple 2xFF"),
+        ("lose 6 fighters, 1 CA, 1 FF, cripple 1 DN", "lose 6 fighters, cripple CA, cripple FF, cripple DN"),
+        ("lose 6 fighters, 1 CA, 1 FF, DN", "lose 6 fighters, cripple CA, cripple FF"),
         ("lose destroy FF, fighters", "lose 4 fighters, destroy 2xFF"),
         ("lose FFE, fighters, FF", "lose 6 fighters, cripple CVS, cripple 2xFF"),
     ],
@@ -174,7 +176,7 @@ def test_losses_in_the_order_listed(text, expected):
         ("retreat when margin < 0", "retreat"),
         ("stay when odds >= 0.1; retreat", "stay"),
         ("stay when defending", None),
-        ("retreat to 1811", "retreat to 1811"),
+        ("retreat to 1809", "retreat to 1809"),
         ("retreat to 2410", "retreat"),
     ],
 )

@@ -56,6 +56,7 @@ def test_a_pinned_stack_presses_on_or_halts():
     order(played, KLINGON, "move 1810 -> 1910 -> 2010: all")
     decision = until(played, "pinning", KLINGON)
     assert says(decision, "press on") == "press on: 3xD7"
+    assert says(decision, "press on with 2xD7, D6") == "press on: 2xD7"
     assert says(decision, "halt") == says(decision, "press on when enemy ships > 2") == "halt"
 
 

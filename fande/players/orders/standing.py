@@ -206,8 +206,11 @@ def _oppose(doctrine: Doctrine, decision: battles.Opposition, _: Proposal) -> o.
 
 
 def _pinned(doctrine: Doctrine, decision: moving.Pinning, _: Proposal) -> o.Order | None:
-    press_on = doctrine.either_way("pinned", _situations(decision)[0], False)
-    return None if press_on is None else o.PressOn(decision.free if press_on else ())
+    named = doctrine.either_way("pinned", _situations(decision)[0], ())
+    if named is None:
+        return None
+    ships = decision.walk.ships if named == "all" else stack(present(decision.walk.ships, named))
+    return o.PressOn(pinning.unpinned(decision.position, decision.side, decision.walk.path[0], ships))
 
 
 def _force(doctrine: Doctrine, decision: rounds.ForceChoice, propose: Proposal) -> o.Order | None:
