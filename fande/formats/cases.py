@@ -74,8 +74,10 @@ class Trial:
 
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
-        self.table: Position | None = None  #: where play starts
-        self.history: list[tuple[Decision, Order]] = []
+        self.opening: Game | None = None  #: the game before any answer
+        self.orders: list[tuple[Decision, Order]] = []  #: those that the case spells out
+        self.rolled: dict[str, int] = {}
+        self._table: Position | None = None
         self._game: Game | None = None
         self._house_rules = ""
         self._dice: list[tuple[str, int]] = []
@@ -104,16 +106,16 @@ class Trial:
     # The position
 
     def _add_house_rule(self, line: str) -> None:
-        if self.table:
+        if self._table:
             raise Malformed("house rules come before 'start'")
         self._house_rules += line + "\n"
         self.rules = load_rules(self._house_rules)
 
     def _start(self, text: str, first: str | None) -> None:
-        if self.table:
+        if self._table:
             raise Malformed("a case has one 'start'")
         turn, side, stage = self._moment(text)
-        self.table = table = empty_table(self.rules)
+        self._table = table = empty_table(self.rules)
         if stage in ("opening", "setup"):
             self._game = new_game(self.rules, asked_dice, side, self._hear)
             return
@@ -138,9 +140,9 @@ class Trial:
         return turns.get(parts[0]) if parts else None, sides[0] if sides else None, stage
 
     def _state(self, name: str, text: str) -> None:
-        if not self.table or self._game:
+        if not self._table or self._game:
             raise Malformed(f"'{name[:40]}' is out of place", "the position comes after 'start' and before any order")
-        case_facts.state(self.table, name, text)
+        case_facts.state(self._table, name, text)
 
     def _fix_dice(self, text: str) -> None:
         for entry in text.casefold().split(","):
@@ -152,28 +154,23 @@ class Trial:
     @property
     def game(self) -> Game:
         if self._game is None:
-            if self.table is None:
+            if self._table is None:
                 raise Malformed("the case has no start", "write 'start: turn 1, Klingon, movement'")
             for side in SIDES:  # as if the player turn had begun like this
-                supply.mark_cut_off(self.table, side, supply.supplied(self.table, side))
-            self._game = game_from(self.table, asked_dice, self._hear)
+                supply.mark_cut_off(self._table, side, supply.supplied(self._table, side))
+            self._game = game_from(self._table, asked_dice, self._hear)
+        self.opening = self.opening or self._game.copy()
         return self._game
 
     # Playing
 
-    def _answer(self, decision: Decision, order: Order) -> None:
-        self.game.answer(order, decision.side)
-        self.history.append((decision, order))
-
-    def _plain_answer(self, decision: Decision) -> Order:
-        if isinstance(decision, Roll):
-            words = decision.die.rpartition(": ")[2].casefold().split()
-            name = "shock" if "shock" in words else words[0]
-            names = [die[0] for die in self._dice]
-            return Die(self._dice.pop(names.index(name))[1] if name in names else PLAIN_DIE)
-        if isinstance(decision, rounds.ForceChoice) and decision.allows(everything := Force(decision.own.ships)):
-            return everything
-        return decision.default()
+    def _die(self, roll: Roll) -> Die:
+        words = roll.die.rpartition(": ")[2].casefold().split()
+        name, names = "shock" if "shock" in words else words[0], [die[0] for die in self._dice]
+        if name not in names and roll.position.phase == "opening":  # two plain dice would tie for ever
+            raise Malformed("the opening roll needs its dice", "write 'dice: Federation 2, Klingon 5'")
+        self.rolled[roll.die] = self._dice.pop(names.index(name))[1] if name in names else PLAIN_DIE
+        return Die(self.rolled[roll.die])
 
     def _play_until(self, reached: Callable[[], object], this_turn: bool = True) -> bool:
         """Give plain answers until something is so. Gives up at the end of the game, or of this player turn."""
@@ -182,7 +179,8 @@ class Trial:
         while game.pending and (not this_turn or _player_turn(game.position) == began):
             if reached():
                 return True
-            self._answer(game.pending[0], self._plain_answer(game.pending[0]))
+            asked = game.pending[0]
+            game.answer(self._die(asked) if isinstance(asked, Roll) else plain_answer(asked), asked.side)
         return not this_turn and bool(reached())
 
     def _roll(self) -> None:
@@ -205,7 +203,9 @@ class Trial:
         return decision, order
 
     def _order(self, who: str, text: str) -> None:
-        self._answer(*self._offer(who, text))
+        decision, order = self._offer(who, text)
+        self.game.answer(order, decision.side)
+        self.orders.append((decision, order))
 
     def _until(self, text: str) -> None:
         turn, side, stage = self._moment(text)
@@ -266,7 +266,7 @@ class Trial:
     def _not_asked(self, who: str, text: str) -> None:
         side, game = Side.named(who), self.game
         ahead = copy(self)
-        ahead._game, ahead._dice, ahead.history = game.copy(), self._dice.copy(), []
+        ahead._game, ahead._dice, ahead.rolled = game.copy(), self._dice.copy(), {}
         self._checked = True
         if decision := ahead._chance_to(side, read_order(self.rules, side, text)):
             raise Unmet(f"the {side} side is asked: {decision.prompt}")
@@ -294,6 +294,13 @@ class Trial:
     def _figure(self, index: int, name: str) -> str:
         self._play_until(lambda: self._rounds[index + 1 :] or any(name in round for round in self._rounds[index:]))
         return str(self._rounds[index].get(name, "none")) if self._rounds[index:] else "no such round"
+
+
+def plain_answer(decision: Decision) -> Order:
+    """The decision's default, except that a force is just all the ships if they make a legal one."""
+    if isinstance(decision, rounds.ForceChoice) and decision.allows(everything := Force(decision.own.ships)):
+        return everything
+    return decision.default()
 
 
 def _player_turn(position: Position) -> tuple[int, bool]:

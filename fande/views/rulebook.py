@@ -13,7 +13,7 @@ from fande.rules.economy import amount
 
 MEANINGS = {
     Standing.SCENARIO: "stated by the scenario, which wins over everything else",
-    Standing.PUBLIC: "from the publisher's unit tables and answers, or players' accounts, for the 2000 and 2010 editions",
+    Standing.PUBLIC: "the publisher's unit tables and answers, or players' accounts (2000 and 2010 editions)",
     Standing.RECONSTRUCTED: "recalled by a language model, and not checked against any rulebook",
     Standing.RULING: "our choice where the sources are silent or ambiguous",
 }
@@ -94,7 +94,7 @@ def _posted(rules: Rules) -> list[tuple[str, list[Statement]]]:
     return [(section, _statements(some)) for section, some in _sections(posted)]
 
 
-_SHEET_NOTE = "These are fande's rulings, not the publisher's. `fande rules` has the finer points and every other rule."
+_SHEET_NOTE = "These rulings are fande's, not the publisher's, and so are the letters. 'fande rules' has the rest."
 
 
 def sheet_lines(rules: Rules, width: int) -> Iterator[str]:
@@ -110,8 +110,9 @@ def sheet_page(rules: Rules) -> str:
     from fande.views.pages import render  # Jinja is slow to import
 
     house = list(map(setting, changes(rules)))
-    note = _SHEET_NOTE.replace("`", "'")
-    return render("fande.views", "rulings.html", name=rules.name, sections=_posted(rules), house=house, note=note)
+    return render(
+        "fande.views", "rulings.html", name=rules.name, sections=_posted(rules), house=house, note=_SHEET_NOTE
+    )
 
 
 def rulebook_json(book: list[Rule], rules: Rules) -> dict[str, Any]:

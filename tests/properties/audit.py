@@ -137,7 +137,9 @@ class Audit:
     def _check_set_up(self, mover, delivered):
         for side, empire in zip(SIDES, self.rules.empires, strict=True):
             listed = sum(hulls(fleet.ships).total() for fleet in empire.fleets.values()) + len(empire.pods)
-            assert self.owned[side].total() == listed + delivered * (side is mover)
+            extra = self.owned[side].total() - listed - delivered * (side is mover)
+            choices = [pair for fleet in empire.fleets.values() for pair in fleet.choices.items()]
+            assert extra in (0, *(other.ships - usual.ships for usual, other in choices))
 
     def _check_command(self, line):
         figures = self.rules.figures
