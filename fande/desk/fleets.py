@@ -11,6 +11,7 @@ from fande.model.errors import Ambiguous, Malformed, Refused
 from fande.model.ruleset import Rules
 from fande.model.shiplists import read_ships, write_ships
 from fande.model.sides import Side
+from fande.model.stacks import SHIPS
 from fande.model.units import Counter, Roster
 
 _AGAINST_THE_SCENARIO = ("built", "changed", "lost")
@@ -87,17 +88,22 @@ def _after_losses(roster: Roster, fleet: list[Counter], entries: dict[str, Entry
 
 
 def _change(roster: Roster, fleet: list[Counter], change: str) -> None:
-    """`CA -> CC`, `2xD7 -> D7C`, `CVS -> CVS+DE*`, `TG -> TG+BP`."""
+    """`CA -> CC`, `2xD7 -> D7C`, `CVS -> CVS+DE*`, `TG -> TG+BP`, `CA DD FF -> CVS`."""
     if not change.strip():
         return
     sides = [read_ships(roster, text) for text in _ARROW.split(change, maxsplit=2)]
-    if len(sides) != 2 or not all(sides) or len(sides[1]) not in (1, len(sides[0])):
+    if len(sides) != 2 or not all(sides):
         fix = "write each as CA -> CC or CVS -> CVS+DE*, with commas between"
         raise Malformed(f"cannot read {change.strip()[:40]!r}", fix)
     old, new = sides
+    if len(new) == len(set(old)) == 1:
+        new *= len(old)
+    if sum(map(SHIPS, new)) > sum(map(SHIPS, old)):
+        fix = "a new carrier is 'CA -> CVS alone', or with its escorts 'CA DD FF -> CVS'"
+        raise Malformed(f"{change.strip()[:40]!r} makes more ships than it takes", fix)
     for counter in old:
         fleet.remove(_find(fleet, counter))
-    fleet += new * (len(old) // len(new))
+    fleet += new
 
 
 def _suffer(fleet: list[Counter], named: Counter, lost: bool) -> None:

@@ -68,7 +68,7 @@ def _line(event: Event, table: Table, name: str, median: float) -> list[Cell]:
 
 
 def cross_rows(event: Event) -> Listing:
-    """Each player's rounds, with opponents given by their places: `win v 4, Klingon: 23`."""
+    """Each player's rounds, with opponents given by their places: `win v 4 (K): 23`."""
     ranked = standings(event).rows
     places = {row.player: row.place for row in ranked}
     rows: Listing = [["place", "player", *(f"round {round.number}" for round in event.rounds), "total"]]
@@ -85,7 +85,7 @@ def _crossing(event: Event, round: Round, row: Row, places: dict[str, int]) -> s
         return f"bye: {earned}" if name == round.bye else None
     table = round.seats[name]
     side, *_, result, _ = _line(event, table, name, 0)
-    against = f"{result} v {places[table.opponent(name)]}" + f" as {side}" * bool(side)
+    against = f"{result} v {places[table.opponent(name)]}" + f" ({str(side)[0]})" * bool(side)
     return against if earned is None else f"{against}: {earned}"
 
 

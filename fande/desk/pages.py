@@ -76,7 +76,7 @@ def _standings(event: Event) -> dict[str, Any]:
 
 
 def _crosstable(event: Event) -> dict[str, Any]:
-    notes = ["Each round gives the result, the opponent's place, the side played and the tournament score."]
+    notes = ["Each round gives the result, the opponent's place, the side played (F or K) and the tournament score."]
     content = {"title": "Cross-table", "rows": listings.cross_rows(event), "notes": notes}
     if len(event.names) > LARGEST_GRID:
         return content

@@ -13,6 +13,7 @@ MOST_PLAYERS = 4096
 LONGEST_NAME = 80
 
 _LIST_MARK = re.compile(r"(\d{1,4}[.)]|[-*•]) ")
+_REMARK = re.compile(r"#( |$)|```|[-=_*]{3,}$")
 
 
 def clean_name(text: str) -> str:
@@ -51,7 +52,7 @@ def _listed(file: str, data: bytes) -> list[tuple[int, str]]:
         readings = [list(read_csv(text, mark)) for mark in DELIMITERS if mark in text] or [list(read_csv(text, ","))]
         return _column(next(filter(_heading, readings), readings[0]))
     lines = [(number, tidy(line)) for number, line in enumerate(split_lines(text), 1)]
-    lines = [(number, line) for number, line in lines if line and line != "#" and not line.startswith("# ")]
+    lines = [(number, line) for number, line in lines if line and not _REMARK.match(line)]
     if lines and _is_heading(lines[0][1]):
         del lines[0]
     if all(_LIST_MARK.match(line) for _, line in lines):

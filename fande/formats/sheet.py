@@ -1,6 +1,7 @@
 """End sheets as they were written, before any ship or hex is looked at, and their plain-text form."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -16,7 +17,8 @@ LONGEST_LABEL = 200
 SHIP_LABELS = ("fleet", "crippled", "lost", "built", "changed")
 TARGET_LABELS = (DESTROYED, CRIPPLED, "devastated", *DEVASTATED.values())
 BLOCK_LABELS = (*SHIP_LABELS, "factors", *TARGET_LABELS, "conceded")
-GAME_LABELS = ("game", "round", "table", "turns")
+NAMING_LABELS = ("game", "round", "table")
+GAME_LABELS = (*NAMING_LABELS, "turns")
 REMARK = "note"
 
 _SYNONYMS = {
@@ -38,7 +40,8 @@ _SYNONYMS = {
 
 def _words(text: str) -> tuple[str, ...]:
     """A label's words in no particular order, so that `BATS destroyed` and `destroyedBats` are one."""
-    return tuple(sorted(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z]{4})(?=[A-Z])", " ", text).casefold())))
+    spaced = re.sub(r"(?<=[a-z]{4})(?=[A-Z])", " ", unicodedata.normalize("NFKC", text))
+    return tuple(sorted(re.findall(r"[^\W_]+", spaced.casefold())))
 
 
 _LABELS = {_words(label): label for label in (*BLOCK_LABELS, *GAME_LABELS, *_SYNONYMS)}
@@ -66,12 +69,16 @@ class SheetFault(Malformed):
         self.line = line
 
 
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFKC", text)  # full-width letters and digits are the ordinary ones
+
+
 @define
 class Entry:
     """What stands after one label."""
 
     label: str
-    text: str
+    text: str = field(converter=_plain)
     line: int
 
     def fault(self, error: Refused) -> SheetFault:
@@ -144,7 +151,7 @@ def split_lines(text: str) -> list[str]:
 def _lines(text: str) -> Iterator[_Line]:
     for number, raw in enumerate(split_lines(text), 1):
         line = raw.replace("\uff1a", ":").strip()
-        if line.startswith("#") or not any(map(str.isalnum, line)):
+        if line.startswith(("#", "```")) or not any(map(str.isalnum, line)):
             continue
         if match := _LABELLED.match(line):
             label = label_of(match[1])
@@ -167,16 +174,15 @@ def _without_colon(number: int, line: str) -> _Line:
 
 
 def _games(lines: Iterator[_Line]) -> Iterator[list[_Line]]:
-    """A game ends where a heading follows its blocks, or where a third block begins."""
+    """A game ends only at the next one's heading, so that a missing block cannot pair the wrong players."""
     game: list[_Line] = []
-    blocks = 0
+    begun = False
     for line in lines:
-        heading = line.label in ("game", "round", "table") and blocks
-        if heading or (line.label in _SIDES and blocks == 2):
+        if begun and line.label in NAMING_LABELS:
             yield game
-            game, blocks = [], 0
+            game, begun = [], False
         game.append(line)
-        blocks += line.label in _SIDES
+        begun |= line.label in _SIDES
     yield game
 
 
@@ -187,13 +193,13 @@ def _sheet(lines: list[_Line]) -> Sheet:
         if line.label in _SIDES:
             side = _SIDES[line.label]
             if side in sheet.blocks:
-                raise SheetFault(line.number, f"this is a second {side} block", f"should it be {side.enemy}?")
+                raise SheetFault(line.number, f"this is a second {side} block", "begin each game with 'Game:'")
             block = sheet.blocks[side] = Block(side, line.text, line.number)
         elif line.label in GAME_LABELS:
             _enter(sheet.heading, line.label, line.text, line.number)
         elif line.label in BLOCK_LABELS and block:
             _enter(block.entries, line.label, _COMMENT.sub("", line.text), line.number)
-        elif line.label in BLOCK_LABELS and line.written.casefold() == line.label.casefold():
+        elif line.label in BLOCK_LABELS:
             fix = "put it under 'Federation: NAME' or 'Klingon: NAME'"
             raise SheetFault(line.number, f"'{line.label}' belongs to neither side", fix)
         elif block and line.label != REMARK:  # above the first block, it is a title

@@ -6,7 +6,17 @@ from itertools import islice
 
 from attrs import define
 
-from fande.formats.sheet import BLOCK_LABELS, GAME_LABELS, TARGET_LABELS, Block, Entry, Sheet, SheetFault, label_of
+from fande.formats.sheet import (
+    BLOCK_LABELS,
+    GAME_LABELS,
+    NAMING_LABELS,
+    TARGET_LABELS,
+    Block,
+    Entry,
+    Sheet,
+    SheetFault,
+    label_of,
+)
 from fande.formats.tables import DELIMITERS, UNCALCULATED, Row, read_csv
 from fande.model.errors import Refused
 from fande.model.sides import Side
@@ -14,8 +24,6 @@ from fande.model.sides import Side
 COLUMNS = (*GAME_LABELS, "player", "side", *BLOCK_LABELS)
 MOST_TITLE_ROWS = 50
 EXACT_DIGITS = 15  # all that a spreadsheet keeps of a number
-
-_NAMING = ("game", "round", "table")
 
 
 def is_heading(cells: list[str]) -> bool:
@@ -44,24 +52,23 @@ def read_rows(rows: Iterable[Row | SheetFault], notes: list[str]) -> Iterator[Sh
     """Each game in a table, or what is wrong with it. Whatever is passed over is told in `notes`."""
     games: dict[tuple[str, ...], list[_Half]] = {}
     last: list[_Half] = []
-    for half in _halves(rows, notes):
+    for half in _halves(list(rows), notes):
         if isinstance(half, SheetFault):
             yield half
             last = []
             continue
-        name = tuple(half.cells.get(label, "").casefold() for label in _NAMING)
-        if any(name):
+        name = tuple(half.cells.get(label, "").casefold() for label in NAMING_LABELS)
+        if any(name) or len(last) % 2 == 0:  # else it goes with the row above, as under a merged cell
             last = games.setdefault(name, [])
-        elif len(last) % 2 == 0:  # an unnamed row goes with the one above, as under a merged cell
-            last = games.setdefault((str(half.line),), [])
         last.append(half)
     for halves in games.values():
         yield from _sheets(halves)
 
 
-def _halves(rows: Iterable[Row | SheetFault], notes: list[str]) -> Iterator[_Half | SheetFault]:
+def _halves(rows: list[Row | SheetFault], notes: list[str]) -> Iterator[_Half | SheetFault]:
     headings: list[str] = []
     labels: list[str | None] = []
+    widths = {len(row[1]) for row in rows if isinstance(row, tuple) and any(row[1][1:]) and not is_heading(row[1])}
     for row in rows:
         if isinstance(row, SheetFault):
             yield from [row] * bool(headings)
@@ -69,12 +76,11 @@ def _halves(rows: Iterable[Row | SheetFault], notes: list[str]) -> Iterator[_Hal
         line, cells = row
         if is_heading(cells):
             headings, labels = cells, _labels(line, cells, notes)
+        elif headings and not any(cells[1:]) and labels[0] not in BLOCK_LABELS:
+            notes.append(f"line {line} is taken for a title: {cells[0][:40]}")
         elif headings:
             known = {label: cell for label, cell in zip(labels, cells, strict=False) if label and cell}
-            if sum(map(bool, cells)) == 1 and cells[0] and labels[0] not in BLOCK_LABELS:
-                notes.append(f"line {line} is taken for a title: {cells[0][:40]}")
-            else:
-                yield _Half(line, known, _misfit(line, headings, cells))
+            yield _Half(line, known, _misfit(line, headings, cells, ragged=len(widths) > 1))
 
 
 def _labels(line: int, headings: list[str], notes: list[str]) -> list[str | None]:
@@ -99,9 +105,10 @@ def _labels(line: int, headings: list[str], notes: list[str]) -> list[str | None
     return labels
 
 
-def _misfit(line: int, headings: list[str], cells: list[str]) -> SheetFault | None:
+def _misfit(line: int, headings: list[str], cells: list[str], ragged: bool) -> SheetFault | None:
+    """An unquoted list pushes the cells after it along, even if only blank ones fall off the end."""
     width = max(index for index, heading in enumerate(headings, 1) if heading)
-    if any(cells[width:]):
+    if any(cells[width:]) or (ragged and len(cells) > len(headings)):
         return SheetFault(line, "the row has more cells than there are headings", 'put each list in "quotes"')
     return None
 
@@ -110,9 +117,10 @@ def _sheets(halves: list[_Half]) -> Iterator[Sheet | SheetFault]:
     """The rows under one name. Several games may share it, if each has its two rows together."""
     if len(halves) % 2:
         lines = ", ".join(str(half.line) for half in halves[:10])
-        reason = "the opponent's row is missing" if len(halves) == 1 else f"lines {lines} name the same game"
+        reason = "the opponent's row is missing" if len(halves) == 1 else f"lines {lines} do not pair off"
         for half in halves:
-            yield half.fault or SheetFault(half.line, reason, "a game has two rows, with the same name under 'game'")
+            why = reason if "side" in half.cells else "the row names no side"
+            yield half.fault or SheetFault(half.line, why, "a game has two rows, with the same name under 'game'")
         return
     for one, other in zip(halves[::2], halves[1::2], strict=True):
         try:
@@ -144,9 +152,9 @@ def _block(half: _Half) -> Block:
             fix = "type the value, or open the workbook in a spreadsheet and save it"
             raise SheetFault(half.line, f"{label}: the cell is a formula with no saved value", fix)
     try:
-        side = Side.named(half.cells.get("side", ""))
+        side = Side.named(label_of(written := half.cells.get("side", "")) or written)
     except Refused as error:
-        raise SheetFault(half.line, error.reason if "side" in half.cells else "the side is blank", error.fix) from None
+        raise SheetFault(half.line, error.reason if written else "the side is blank", error.fix) from None
     block = Block(side, half.cells.get("player", ""), half.line)
     for label in BLOCK_LABELS:
         if text := half.cells.get(label):
@@ -161,6 +169,8 @@ def _as_typed(entry: Entry) -> str:
     text = re.sub(r"(?<=\d)[.,]00?$", "", entry.text.removeprefix("'"))
     if re.fullmatch(r"\d{1,3}([,. '’])\d{3}(\1\d{3})*", text):
         text = re.sub(r"\D", "", text)
+    if match := re.fullmatch(r"(\d)[.,](\d{3})0*E\+?0?3", text, re.IGNORECASE):
+        return match[1] + match[2]
     if re.fullmatch(r"[\d.,]+E\+?\d+", text, re.IGNORECASE) or (text.isdecimal() and len(text) > EXACT_DIGITS):
         reason = f"{entry.label}: the spreadsheet has rounded the hexes to the number {text[:30]}"
         raise SheetFault(entry.line, reason, "type them again with spaces between")

@@ -41,7 +41,7 @@ def read_csv(text: str, delimiter: str) -> Iterator[Row | SheetFault]:
                 yield SheetFault(start + 1, f"the row cannot be read ({error})", "check its quotation marks")
         else:
             taken = reader.line_num
-        if any(cells):
+        if any(cells) and not cells[0].startswith("```"):
             yield start + 1, cells
         start += taken
 
@@ -83,7 +83,10 @@ def _worksheets(data: bytes) -> dict[str, list[Row]]:
     for title, line, row in written:
         values = saved.get((title, line), [None] * len(row))
         row = [_saved(values[column]) if is_formula(value) else value for column, value in enumerate(row)]
-        if any(cells := list(map(_text, row))):
+        cells = list(map(_text, row))
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells:
             worksheets.setdefault(title, []).append((line, cells))
     return worksheets
 

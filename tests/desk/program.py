@@ -1,12 +1,13 @@
 """The 300 count as an integer program, stated apart from the search that it checks."""
 
 import collections
+import time
 
 import highspy
 
 
 def most_factors(rules, fleet):
-    """The greatest total, and the seconds that the solver alone took to prove it."""
+    """The greatest total, and the CPU seconds that the solver alone took to prove it."""
     counts = collections.Counter(counter for counter in fleet if counter.ships)
     if not counts:
         return 0, 0.0
@@ -25,6 +26,7 @@ def most_factors(rules, fleet):
         model.addConstr(sum(c.squadrons * force[c] for c in counts) <= rules.figures.combat.squadrons)
     for counter, count in counts.items():
         model.addConstr(sum(force[counter] for force in forces) <= count)
-    model.maximize(sum(c.factors * force[c] for force in forces for c in counts))
+    total, start = sum(c.factors * force[c] for force in forces for c in counts), time.process_time()
+    model.maximize(total)
     assert model.getModelStatus() == highspy.HighsModelStatus.kOptimal
-    return round(model.getObjectiveValue()), model.getRunTime()
+    return round(model.getObjectiveValue()), time.process_time() - start

@@ -66,7 +66,10 @@ def read(data):
         changed(2, "game", " ONE "),
         [row[1:] for row in ROWS],
         changed(1, "fleet", "DN,\n2xCA"),
-        *(changed(1, "devastated", hex) for hex in (1714, 1714.0, "1714.00", "1,714", "1.714", "1 714", "'1714")),
+        *(
+            changed(1, "devastated", hex)
+            for hex in (1714, 1714.0, "1714.00", "1.714E+03", "\uff11714", "1,714", "1.714", "1 714", "'1714")
+        ),
         *(changed(2, "destroyed BATS", hexes) for hexes in (20082010, "20,082,010", 2008.201, "2008,201", "2008;2010")),
         changed(2, "factors", "299,0"),
     ],
@@ -92,8 +95,9 @@ def test_any_delimiter_and_encoding_scores_the_same(delimiter, encoding):
         (as_xlsx(changed(2, "destroyed BATS", datetime.date(2008, 10, 20))), "neither a hex nor a count"),
         (as_xlsx(changed(2, "destroyed BATS", "=1+1")), "a formula with no saved value"),
         (as_csv([ROWS[0], *ROWS[2:]]), "line 2: the opponent's row is missing"),
-        (as_csv([*ROWS, ROWS[1]]), "lines 2, 3, 6 name the same game"),
+        (as_csv([*ROWS, ROWS[1]]), "lines 2, 3, 6 do not pair off"),
         (as_csv(ROWS).replace(b'"DN, 2xCA"', b"DN, 2xCA"), "line 2: the row has more cells than there are headings"),
+        (as_csv(ROWS).replace(b'"2008, 2010"', b"2008,"), "line 3: the row has more cells"),
         (as_csv(ROWS).replace(b'2010"', b"2010"), "line 3: the row cannot be read"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -116,6 +120,11 @@ def test_a_bad_row_is_named_and_stops_no_other_game(data, message):
 def test_headings_that_would_lose_points_are_refused(rows, message):
     games, refused = read(as_csv(rows))
     assert not games and message in refused
+
+
+def test_unnamed_rows_are_not_paired_when_one_is_missing():
+    games, refused = read(as_csv([row[1:] for row in (*ROWS[:2], *ROWS[3:])]))
+    assert not games and "lines 2, 3, 4 do not pair off" in refused
 
 
 def test_every_worksheet_is_read_or_mentioned():
