@@ -14,6 +14,7 @@ from starlette.routing import Route
 from fande.model.errors import Refused
 from fande.views.pages import render
 from fande.web.folder import Folder, Missing
+from fande.web.guards import LARGEST_REQUEST
 from fande.web.seats import same
 
 LONGEST_NAME = 60
@@ -71,7 +72,7 @@ class Visit:
         return int(text) if text else None
 
     def page(self, template: str, status: int = 200, /, **values: object) -> HTMLResponse:
-        shared = {"host": self.is_host, "fields": self.fields, "error": ""}
+        shared = {"host": self.is_host, "fields": self.fields, "error": "", "largest": LARGEST_REQUEST}
         return HTMLResponse(render("fande.web", template, **shared | values), status)
 
 

@@ -1,4 +1,4 @@
-"""How long a click takes, early and late in a game: python -m tests.benchmarks.web [--turns N] [--no-browser]
+"""How long a click takes, early and late in a game: python tests/benchmarks/web.py [--turns N] [--no-browser]
 
 A real server is started on loopback, and a whole game is clicked through at one shared screen, so no bot is
 thinking. Every answer includes saving the game and working out the next proposal. Where a question has a control

@@ -19,7 +19,8 @@ PATIENCE = 30_000  # milliseconds, for a busy machine
 # Playwright's own waiting is far slower than a click, and wait_for_function needs eval, which the pages forbid.
 SETTLED = """async (patience) => {
   const settled = () => document.querySelector("#table:not([aria-busy]):not(:has([data-poll=now])) #panel");
-  for (const end = Date.now() + patience; !settled() && Date.now() < end; ) await new Promise((go) => setTimeout(go, 5));
+  const end = Date.now() + patience;
+  while (!settled() && Date.now() < end) await new Promise((go) => setTimeout(go, 5));
   return settled()?.dataset.asking;
 }"""
 MIDDLE = """(selector) => {
@@ -174,10 +175,17 @@ def test_a_battle_from_two_seats(window, orders, raid, monkeypatch):
     for page in (blue, red):
         expect(page.locator("#log")).to_contain_text("Battle of 1811")
     given = [order.split()[0] for order in orders()]
-    assert (
-        given[given.index("withdraw") :][:9]
-        == ["withdraw", "accept", "force:", "force:", "intensity", "intensity", "direct", "direct", "lose"]
-    )
+    assert given[given.index("withdraw") :][:9] == [
+        "withdraw",
+        "accept",
+        "force:",
+        "force:",
+        "intensity",
+        "intensity",
+        "direct",
+        "direct",
+        "lose",
+    ]
 
 
 def test_a_sheet_is_entered_at_the_desk(window):

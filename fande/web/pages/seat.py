@@ -156,7 +156,7 @@ def odds(visit: Visit) -> Response:
 
 @lru_cache(maxsize=64)
 def _quick_odds(matchup: Matchup) -> Odds:
-    return battle_odds(matchup, samples=2000, seconds=0.12)
+    return battle_odds(matchup, samples=1000, seconds=0.25)
 
 
 def log(visit: Visit) -> Response:

@@ -8,6 +8,14 @@ addEventListener("submit", (event) => {
 });
 addEventListener("pageshow", () => document.querySelectorAll("form").forEach((form) => (form.ariaBusy = null)));
 
+// Say so before the form is sent, and whatever else was typed in it is lost.
+addEventListener("change", ({ target }) => {
+  if (!target.files) return;
+  const largest = document.querySelector("main").dataset.largest;
+  const size = [...target.files].reduce((sum, file) => sum + file.size, 0);
+  target.setCustomValidity(size > largest ? `Choose up to ${largest / 2 ** 20} MB at a time.` : "");
+});
+
 // The server lists no private link, but this browser remembers those that it has used.
 for (const place of document.querySelectorAll("[data-seats-of]")) {
   const links = ["Federation", "Klingon"].flatMap((side) => {

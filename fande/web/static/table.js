@@ -85,16 +85,29 @@ function swap(page) {
   if (typing || focused) (again || find("#prompt"))?.focus({ preventScroll: true });
 }
 
+/** Give a group of the map new children, leaving those that are the same, so that they are not drawn again. */
+function patch(group, fresh) {
+  const wanted = new Set([...fresh.children].map((child) => child.outerHTML));
+  for (const child of [...group.children]) if (!wanted.has(child.outerHTML)) child.remove();
+  const kept = [...group.children];
+  for (const child of [...fresh.children]) {
+    if (kept[0]?.isEqualNode(child)) kept.shift();
+    else group.insertBefore(child, kept[0] ?? null);
+  }
+  for (const child of kept) child.remove();
+}
+
 function settle() {
   for (const layer of [...find("#layers").children]) {
     const old = find(`g.${layer.classList[0]}`, map);
     // Lit hexes go over the ground, and under its borders and numbers.
     if (!old) find("g[pointer-events]", map).before(layer);
-    else if (old.innerHTML !== layer.innerHTML) old.replaceChildren(...layer.children);
+    else patch(old, layer);
   }
   find("#layers").replaceChildren();
   viewport.show(state().box.split(" ").map(Number), view !== state().view);
   view = state().view;
+  table.classList.toggle("in-battle", view !== "map");
   find("#pointed").hidden = true;
   find("#log").scrollTop = find("#log").scrollHeight;
   for (const field of document.querySelectorAll("[data-link]")) field.value = location.origin + field.dataset.link;
