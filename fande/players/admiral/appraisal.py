@@ -17,8 +17,8 @@ from fande.rules.count import combat_factors
 POINT = 1000  #: appraisals are in thousandths of a point
 
 MISSED = 0.72  #: the chance that a target left standing outlives one more turn of attacks
-OFFENCE = 0.012  #: the points that a factor wins in a turn
-DEFENCE = 0.008  #: and those that it saves
+OFFENCE = 0.02  #: the points that a factor wins in a turn
+DEFENCE = 0.016  #: and those that it saves
 MENDED = 0.5  #: the share of crippled factors that is as good as repaired, while there is a turn left
 FACTORS_PER_EP = 0.6
 FACTORS_PER_COMMAND_POINT = 4
@@ -50,7 +50,7 @@ class Appraiser:
     def __init__(self, position: Position, side: Side) -> None:
         self.side = side
         self.turns = [turns_left(position, each) for each in SIDES]
-        self.error = [0 if turns else _error_of_margin(position, each) for each, turns in zip(SIDES, self.turns)]
+        self.error = [0 if self.turns[each] else _error_of_margin(position, each) for each in SIDES]
 
     def __call__(self, position: Position, outlooks: tuple[Outlook, Outlook] = CALM) -> int:
         fleets = [self._fleet(position, side, outlooks[side].wear) for side in SIDES]
@@ -65,7 +65,7 @@ class Appraiser:
 
     def _fleet(self, position: Position, side: Side, wear: float) -> float:
         """The factors that a side will have for the turns to come."""
-        attack, crippled = _totals(position, side)
+        attack, crippled = fleet_factors(position, side)
         if not self.turns[side]:
             return attack - wear
         ledger = position.ledgers[side]
@@ -78,7 +78,7 @@ class Appraiser:
         margin = estimates.margin(position, side) - self.error[side] - COUNT_PER_WEAR * wear
         margin += COUNT_PER_BUILD * self.turns[side] + COUNT_PER_COMBAT * combats
         if self.turns[side]:
-            margin += MENDED * COUNT_PER_WEAR * (_totals(position, side)[1] + wear)
+            margin += MENDED * COUNT_PER_WEAR * (fleet_factors(position, side)[1] + wear)
         variance = COUNT_SPREAD * COUNT_SPREAD * combats + 3 * wear
         return position.rules.figures.victory.penalty * (sqrt(margin * margin + variance) - margin) / 2
 
@@ -89,7 +89,8 @@ def _error_of_margin(position: Position, side: Side) -> int:
     return quick - combat_factors(rules, victory.surviving(position, side)) + rules.figures.victory.threshold
 
 
-def _totals(position: Position, side: Side) -> tuple[int, int]:
+def fleet_factors(position: Position, side: Side) -> tuple[int, int]:
+    """`attack_factors` for all of a side's ships."""
     attack = crippled = 0
     for ships in position.ships[side].values():
         now, lost = attack_factors(ships)

@@ -32,8 +32,8 @@ class Admiral(Captain):
 
     def plan(self, view: View, decision: moving.Movement) -> playouts.Orders:
         """Every move that it means to make in the rest of this turn."""
-        simulations = self.effort // 2 if decision.answered else self.effort
-        return planning.plan(view, super().movement(view, decision), self._chance(view), simulations)
+        usual = super().movement(view, decision)
+        return planning.plan(view, usual, self._chance(view), self.effort, decision.answered)
 
     def movement(self, view: View, decision: moving.Movement) -> Order:
         return planning.next_wave(self.plan(view, decision), decision.answered)

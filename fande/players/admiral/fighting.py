@@ -6,6 +6,7 @@ from functools import cache
 from fande.game import battles, rounds
 from fande.game.decision import Decision
 from fande.game.game import Game, View
+from fande.model.board import Hex
 from fande.model.units import Counter
 from fande.players.admiral import playouts
 from fande.players.admiral.appraisal import Appraiser
@@ -22,7 +23,7 @@ def choose(view: View, decision: InBattle, usual: o.Order, seeds: list[int]) -> 
     rivals = [order for order in dict.fromkeys(alternatives(decision)) if order != usual and decision.allows(order)]
     if not rivals or not seeds:
         return usual
-    appraise, over = Appraiser(view.position, view.side), _end_of_battle(decision)
+    appraise, over = Appraiser(view.position, view.side), end_of_battle(decision)
 
     def worth(order: o.Order, seed: int) -> int:
         return appraise(playouts.play(playouts.after(view, order, seed), over).position)
@@ -30,8 +31,12 @@ def choose(view: View, decision: InBattle, usual: o.Order, seeds: list[int]) -> 
     return race([usual, *rivals], worth, seeds)
 
 
-def _end_of_battle(decision: InBattle) -> playouts.Until:
-    hex = decision.round.hex if isinstance(decision, rounds.ForceChoice | rounds.InRound) else decision.hex
+def hex_of(decision: InBattle) -> Hex:
+    return decision.round.hex if isinstance(decision, rounds.ForceChoice | rounds.InRound) else decision.hex
+
+
+def end_of_battle(decision: InBattle) -> playouts.Until:
+    hex = hex_of(decision)
     to_open = isinstance(decision, battles.Withdrawal | battles.Opposition)  # a playout counts battles from none
 
     def over(game: Game) -> bool:

@@ -14,11 +14,11 @@ from fande.players.admiral.appraisal import Outlook, attack_factors
 from fande.players.captain.targets import targets
 from fande.rules import victory
 
-ATTACK_DEPTH = 0.32  #: what a factor outside the battle force adds to an attack
-DEFENCE_DEPTH = 0.23
-PER_GUN = 0.92
+ATTACK_DEPTH = 0.42  #: what a factor outside the battle force adds to an attack
+DEFENCE_DEPTH = 0.16
+PER_GUN = 1.0
 PER_DEFENDER = 0.81
-FOR_ANY_SHIP = 6
+FOR_ANY_SHIP = 4
 
 
 class Defence(NamedTuple):

@@ -6,10 +6,10 @@ from contextlib import suppress
 from fande.game.game import View, Walk
 from fande.game.moving import Reaction, ReserveMovement
 from fande.model import status
-from fande.model.board import Hex, distance
+from fande.model.board import distance
 from fande.model.errors import Illegal
 from fande.model.stacks import WEIGHT, Stack, stack
-from fande.players.admiral import playouts
+from fande.players.admiral import forecast, playouts
 from fande.players.captain.bot import all_of
 from fande.rules import orders as o
 from fande.rules.movement.paths import plot
@@ -24,27 +24,21 @@ def react(view: View, decision: Reaction, usual: o.Order, simulations: int) -> o
     if len(orders) < 2:
         return usual
     lookout = playouts.Lookout(view.position, view.side)
-    paths = _likely_paths(decision, lookout.stakes)
-
-    def worth(order: o.Order, path: o.Path) -> int:
-        game = view.playout(0)
-        game.walk = Walk(view.side.enemy, path, decision.stack)
-        game.answer(order, view.side)
-        return lookout(game)
-
-    return max(orders, key=lambda order: sum([worth(order, path) for path in paths]))
+    walks = likely_walks(decision)
+    return max(orders, key=lambda order: sum([lookout(playouts.after(view, order, walk=walk)) for walk in walks]))
 
 
-def _likely_paths(decision: Reaction, stakes: dict[Hex, int]) -> list[o.Path]:
+def likely_walks(decision: Reaction) -> list[Walk]:
     """Where a stack is bound is the enemy's secret. It is taken to be one of the nearest targets ahead."""
     (came_from, hex), position, enemy = decision.step, decision.position, decision.side.enemy
+    stakes = forecast.stakes(position, decision.side)
     ahead = [target for target in stakes if distance(hex, target) < distance(came_from, target)]
     ahead.sort(key=lambda target: (distance(hex, target), -stakes[target]))
     paths: list[o.Path] = []
     for target in ahead[:GOALS]:
         with suppress(Illegal):
             paths.append((hex,) if target == hex else plot(position, enemy, (hex, target), FURTHEST_GOAL, "203"))
-    return paths or [(hex,)]
+    return [Walk(enemy, path, decision.stack) for path in paths or [(hex,)]]
 
 
 def reactions(decision: Reaction) -> Iterator[o.Order]:
@@ -65,7 +59,7 @@ def reactions(decision: Reaction) -> Iterator[o.Order]:
 
 
 def _enough_to_pin(ships: Stack, moving: Stack) -> Stack:
-    """As many ships as are moving, and a leader. Reserves go last, for they stop being reserves."""
+    """As many ships as are moving, the best rated first. Reserves go last, for they stop being reserves."""
     short, going = sum(map(WEIGHT, moving)), []
     for ship in sorted(ships, key=lambda ship: (ship.status & status.RESERVE, -ship.command)):
         if short > 0:

@@ -1,27 +1,166 @@
-"""The admiral's proposal for a decision, with a reason and the score that it expects."""
+"""The admiral's proposal for a decision, with a reason and the score that it expects.
+
+The reason is read off playouts from the proposal, on dice that the search did not see.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import cycle
+from math import sqrt
+from statistics import fmean, stdev
 
 from attrs import frozen
 
-from fande.game.decision import Decision
+from fande.game.decision import Decision, Roll
 from fande.game.game import View
-from fande.players.admiral import playouts
+from fande.game.moving import Movement, Reaction
+from fande.model.board import Hex, label
+from fande.model.errors import Refused
+from fande.model.sides import Side
+from fande.players.admiral import forecast, playouts
+from fande.players.admiral.appraisal import POINT, Appraiser, fleet_factors
 from fande.players.admiral.bot import Admiral
-from fande.rules.orders import Order
+from fande.players.admiral.fighting import InBattle, alternatives, end_of_battle, hex_of
+from fande.players.admiral.guarding import likely_walks
+from fande.players.captain.bot import all_of
+from fande.rules import orders as o
+from fande.rules.movement import reserves
+
+EFFORT_PER_GAME = 5  #: a hint is scored by one whole game for so much effort
+MOST_NAMED = 4  #: hexes in a sentence
+LONGEST_QUOTE = 50
 
 
 @frozen
 class Hint:
-    order: Order
-    why: str
-    expected_score: float  #: the side's tournament score, as a mean over playouts
+    order: o.Order
+    why: str  #: one sentence
+    expected_score: float  #: the side's mean tournament score, with the captain playing the rest for both sides
+    error: float = 0  #: half the width of that mean's 95% interval
+    playouts: int = 0
+
+    @property
+    def lines(self) -> list[str]:
+        """The answer as it would be typed, an order a line."""
+        return list(map(str, self.order.orders if isinstance(self.order, o.Batch) else [self.order]))
 
 
-def hint(view: View, decision: Decision, seed: int = 0) -> Hint:
-    order = Admiral(seed).decide(view, decision)
-    score, idle = (expected(view, answer, -seed - 100, 8) for answer in (order, decision.default()))
-    return Hint(order, f"In playouts this scores {score - idle:+.1f} against the default answer.", score)
+class _Trial:
+    """An answer played out, once for each seed, to the end of its battle or of this turn's combat."""
+
+    def __init__(self, view: View, decision: Decision, order: o.Order, seeds: Sequence[int]) -> None:
+        self.view, self.order = view, order
+        walks = likely_walks(decision) if isinstance(decision, Reaction) else [None]
+        until = end_of_battle(decision) if isinstance(decision, InBattle) else playouts.combat_over
+        games = [playouts.after(view, order, seed, walk) for seed, walk in zip(seeds, cycle(walks))]
+        self.fights = view.position.phase in ("movement", "reserve movement", "combat")
+        self.games = [playouts.play(game, until) for game in games] if self.fights else games
+
+    def scores(self) -> list[int]:
+        return [playouts.final_score(playouts.play(game.copy()), self.view.side) for game in self.games]
+
+    def worths(self) -> list[float]:
+        """In points. Answers are compared by appraisal, since whole games would drown a small gain in luck."""
+        side = self.view.side
+        if self.fights:
+            appraise = Appraiser(self.view.position, side)
+            return [appraise(game.position) / POINT for game in self.games]
+        if self.view.position.phase == "opening":
+            return list(self.scores())
+        return [playouts.prospects(game.copy(), side) / POINT for game in self.games]
+
+    def chance_to_fall(self, owner: Side, hex: Hex) -> float:
+        return fmean(hex not in forecast.stakes(game.position, owner) for game in self.games)
+
+    def wear(self, side: Side) -> float:
+        before = fleet_factors(self.view.position, side)[0]
+        return fmean(before - fleet_factors(game.position, side)[0] for game in self.games)
 
 
-def expected(view: View, order: Order, seed: int, games: int) -> float:
-    ends = [playouts.play(playouts.after(view, order, seed + index)) for index in range(games)]
-    return sum(game.result().tournament_score(view.side) for game in ends) / games
+def hint(view: View, decision: Decision, seed: int = 0, effort: int | None = None) -> Hint:
+    """What the admiral would answer. For movement it is the plan for the whole turn, not just its first wave."""
+    if isinstance(decision, Roll):
+        raise Refused("a die is to be rolled, so there is nothing to choose", "roll it, then ask again")
+    admiral = Admiral(seed, effort)
+    order = all_of(admiral.plan(view, decision)) if isinstance(decision, Movement) else admiral.decide(view, decision)
+    seeds = playouts.dice(playouts.chance_for(view, f"{seed} hint"), max(2, admiral.effort // EFFORT_PER_GAME))
+    trial = _Trial(view, decision, order, seeds)
+    rival = next((rival for rival in _rivals(decision) if rival != order and decision.allows(rival)), None)
+    verdict = _compared(trial, _Trial(view, decision, rival, seeds)) if rival else "no alternative is worth weighing"
+    why = "; ".join([*_purposes(view, decision, trial), verdict])
+    mean, error = _estimate(trial.scores())
+    return Hint(order, f"{why[0].upper()}{why[1:]}.", round(mean, 1) + 0, round(error, 1), len(seeds))
+
+
+def _rivals(decision: Decision) -> Iterator[o.Order]:
+    """What else a player might answer, the most obvious first."""
+    if isinstance(decision, InBattle):
+        yield from alternatives(decision)
+    else:
+        yield decision.default()
+        yield from decision.candidates()
+
+
+def _estimate(values: Sequence[float]) -> tuple[float, float]:
+    """The mean and half the width of its 95% interval, by a close fit to Student's t."""
+    return fmean(values), (1.96 + 2.4 / (len(values) - 1.77)) * stdev(values) / sqrt(len(values))
+
+
+def _compared(trial: _Trial, rival: _Trial) -> str:
+    gain, error = _estimate([ours - theirs for ours, theirs in zip(trial.worths(), rival.worths(), strict=True)])
+    text = str(rival.order)
+    other = f"'{text}'" if len(text) <= LONGEST_QUOTE and "\n" not in text else "the plainest alternative"
+    other = "doing nothing" if rival.order == o.DONE else other
+    if abs(gain) <= error or abs(gain) < 0.05:
+        return f"playouts show no clear difference from {other}"
+    if gain < 0:
+        return f"in fresh playouts, though, {other} is worth {-gain:.1f} more, so weigh both"
+    return f"it is worth {gain:.1f} more in tournament score than {other}"
+
+
+def _purposes(view: View, decision: Decision, trial: _Trial) -> Iterator[str]:
+    """What the answer sets out to do, in terms of the targets that it bears on."""
+    position, orders = view.position, playouts.orders_in(trial.order)
+    defender = position.mover.enemy
+    stakes = forecast.stakes(position, defender)
+    hexes = [order.path[-1] for order in orders if isinstance(order, o.Move | o.React | o.Scramble | o.SendReserve)]
+    hexes += [hex_of(decision)] if isinstance(decision, InBattle) else []
+    falls = {hex: trial.chance_to_fall(defender, hex) for hex in hexes if hex in stakes}
+    if isinstance(decision, Movement):
+        yield from _attack(view, hexes, {hex: chance for hex, chance in falls.items() if chance}, stakes)
+    elif falls and view.side is defender:
+        yield f"in playouts you hold {_listed([f'{label(hex)} ({1 - chance:.0%})' for hex, chance in falls.items()])}"
+    elif falls:
+        yield f"in playouts you take {_listed([f'{label(hex)} ({chance:.0%})' for hex, chance in falls.items()])}"
+    elif hexes and isinstance(decision, Reaction):
+        yield f"it moves to {label(hexes[0])} to head the stack off"
+    elif orders and (purpose := _PURPOSES.get(decision.name)):
+        yield purpose
+    if isinstance(decision, InBattle):
+        own, enemy = trial.wear(view.side), trial.wear(view.side.enemy)
+        yield f"the rest of the battle costs your ships about {own:.0f} attack factors and the enemy's {enemy:.0f}"
+
+
+def _attack(view: View, hexes: list[Hex], falls: dict[Hex, float], stakes: dict[Hex, int]) -> Iterator[str]:
+    gains = {hex: chance * stakes[hex] for hex, chance in falls.items()}
+    best = sorted(gains, key=gains.__getitem__, reverse=True)
+    names = [f"{label(hex)} ({falls[hex]:.0%})" for hex in best[:MOST_NAMED]]
+    names += [f"{len(best) - MOST_NAMED} more"] * (len(best) > MOST_NAMED)
+    if names:
+        yield f"it should take {_listed(names)}, about {sum(gains.values()):.0f} points"
+    held = sorted({hex for hex, _ in reserves.reserves(view.position, view.side.enemy) if hex in hexes})
+    if held:
+        yield f"it engages the reserve{'s' * (len(held) > 1)} in {_listed(list(map(label, held)))}"
+
+
+def _listed(items: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
+
+
+_PURPOSES = {
+    "setup": "of the set-ups tried, it does best in the first attack of the game",
+    "repair": "it mends the strongest cripples that the yards and the treasury allow",
+    "production": "of the ways to spend that were tried, it gives the best fleet for this attack and the 300 count",
+    "retrograde": "it gets cripples to repair, and whole ships to where they best meet the next attack",
+    "strategic_movement": "it brings ships to where they best meet the next attack",
+    "name_reserves": "these reserves do most against the attack that is expected",
+}

@@ -15,8 +15,9 @@ from fande.rules.movement import reserves
 
 ODDS = (1.15, 1.4, 1.8, 2.5, 4.0)
 FINALISTS = 3
-SIMULATIONS_PER_FINAL = 20
+SIMULATIONS_PER_FINAL = 25
 WAVES = 4
+LEAST_WAVE = 2  #: moves
 
 
 class Planner:
@@ -65,7 +66,7 @@ class Planner:
         ]
 
     def climb(self, simulations: int) -> None:
-        openings = self.openings()[:simulations]
+        openings = self.openings()[: max(1, simulations)]
         best = max(openings, key=self.worth)
         for _ in range(simulations - len(openings) if self.targets or self.stacks else 0):
             plan = self._varied(best)
@@ -125,23 +126,34 @@ class Planner:
         return self.chance.choice(able) if able else None
 
 
-def plan(view: View, usual: o.Order, chance: Random, simulations: int) -> Orders:
-    """The moves of the whole turn that is left. `usual` are the captain's, which they have to beat."""
+def plan(view: View, usual: o.Order, chance: Random, simulations: int, waves_made: int) -> Orders:
+    """The moves for the rest of the turn. `usual` are the captain's."""
     planner = Planner(view, chance)
-    planner.climb(simulations)
+    planner.climb(simulations // 2 if waves_made else simulations)
     best = sorted(planner.tried, key=planner.tried.__getitem__, reverse=True)[:FINALISTS]
-    tidied = playouts.play(playouts.after(view, o.Batch(best[0])), lambda game: isinstance(game.pending[0], Movement))
-    finalists = [*map(all_of, best), all_of(best[0] + orders_in(playouts.usual(tidied))), usual]
+    if waves_made and not _is_last(best[0], waves_made):
+        return best[0]
 
     def worth(order: o.Order, seed: int) -> int:
         game = playouts.play(playouts.after(view, order, seed), playouts.movement_over)
         return playouts.prospects(game, view.side)
 
+    finalists = [*map(all_of, best), all_of(_with_idle_ships(view, best[0])), usual]
     return orders_in(race(finalists, worth, playouts.dice(chance, simulations // SIMULATIONS_PER_FINAL)))
+
+
+def _with_idle_ships(view: View, moves: Orders) -> Orders:
+    """Some moves, and then what the captain would do with the ships that they leave."""
+    game = playouts.play(playouts.after(view, o.Batch(moves)), lambda game: isinstance(game.pending[0], Movement))
+    return moves + orders_in(playouts.usual(game))
+
+
+def _is_last(moves: Orders, waves_made: int) -> bool:
+    return waves_made + 1 >= WAVES or len(moves) <= LEAST_WAVE
 
 
 def next_wave(moves: Orders, waves_made: int) -> o.Order:
     """The first few moves, so that the rest are planned again once the enemy has shown how he reacts."""
-    if waves_made + 1 >= WAVES or len(moves) <= 2:
+    if _is_last(moves, waves_made):
         return all_of(moves)
-    return o.Batch(moves[: max(2, len(moves) // (WAVES - waves_made))])
+    return o.Batch(moves[: max(LEAST_WAVE, len(moves) // (WAVES - waves_made))])

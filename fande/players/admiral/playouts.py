@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from random import Random
 
-from fande.game.game import Game, View
+from fande.game.game import Game, View, Walk
 from fande.model.position import Position
 from fande.model.sides import Side
 from fande.players.admiral import forecast
@@ -19,7 +19,7 @@ STAND_IN = Captain()
 _MOVING = ("movement", "reserve movement")
 
 
-def chance_for(view: View, seed: int) -> Random:
+def chance_for(view: View, seed: int | str) -> Random:
     """All the luck of one search. Seeds drawn from it are unrelated to the game's, even if `seed` is that."""
     return Random(f"admiral {seed} {view.side} {view.answers}")
 
@@ -28,8 +28,10 @@ def dice(chance: Random, count: int) -> list[int]:
     return [chance.getrandbits(64) for _ in range(count)]
 
 
-def after(view: View, order: Order, seed: int = 0) -> Game:
+def after(view: View, order: Order, seed: int = 0, walk: Walk | None = None) -> Game:
+    """A playout that begins with an answer. `walk` is a guess at where the enemy's moving stack is going."""
     game = view.playout(seed)
+    game.walk = walk or game.walk
     game.answer(order, view.side)
     return game
 
@@ -54,6 +56,10 @@ def movement_over(game: Game) -> bool:
     return game.position.phase not in _MOVING
 
 
+def combat_over(game: Game) -> bool:
+    return movement_over(game) and game.position.phase != "combat"
+
+
 def next_movement(game: Game) -> bool:
     return game.position.phase == "movement"
 
@@ -70,9 +76,13 @@ class Lookout:
         return self.appraise(position, forecast.battles(position, self.stakes))
 
 
+def final_score(game: Game, side: Side) -> int:
+    own, enemy = (victory.score(game.position, each) for each in (side, side.enemy))
+    return victory.tournament_score(game.rules, own, enemy)
+
+
 def prospects(game: Game, side: Side) -> int:
     """The outlook once the next player turn's moves are made, or the score if the game ends first."""
     if play(game, next_movement).over:
-        own, enemy = (victory.score(game.position, each) for each in (side, side.enemy))
-        return POINT * victory.tournament_score(game.rules, own, enemy)
+        return POINT * final_score(game, side)
     return Lookout(game.position, side)(game)

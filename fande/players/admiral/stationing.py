@@ -1,38 +1,48 @@
 """Where ships stand between turns: the set-up, retrograde and strategic movement, and the reserves.
 
-Each search climbs from the captain's orders, one change at a time, judging by the attacks that would follow.
+Each search climbs from the captain's orders, one change at a time, judging by the attack that would follow.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from random import Random
 
 from attrs import evolve
 
+from fande.analysis.estimates import strength
+from fande.game.decision import AnOrder
 from fande.game.game import View
-from fande.game.moving import Naming, Retrogrades, StrategicMovement
+from fande.game.moving import Naming
 from fande.game.opening import SetUp
-from fande.game.phase import Phase
+from fande.game.phase import Phase, Travel
 from fande.model.board import Area
+from fande.model.errors import Refused
 from fande.model.stacks import Stack, stack, without
 from fande.players.admiral import forecast, playouts
 from fande.players.admiral.appraisal import POINT
-from fande.players.admiral.playouts import Orders, orders_in
+from fande.players.admiral.playouts import orders_in
 from fande.players.captain.bot import all_of
 from fande.rules import orders as o
 
+Vary = Callable[[list[AnOrder]], list[AnOrder]]
+Trip = o.Move | o.SendReserve | o.Retrograde | o.Strategic
+
 WORTH_A_CHANGE = POINT // 20
+STRONGEST_TRIED = 5  #: stacks, as reserves
 
 
-def _climb(view: View, start: Orders, vary: Callable[[Orders], Orders], simulations: int) -> Orders:
-    def worth(orders: Orders) -> int:
-        answer = o.Batch(orders) if view.position.phase == "setup" else all_of(orders)  # a set-up has more to come
+def _climb(view: View, start: list[AnOrder], vary: Vary[AnOrder], simulations: int) -> list[AnOrder]:
+    def worth(orders: list[AnOrder]) -> int:
+        answer = o.Batch(tuple(orders)) if view.position.phase == "setup" else all_of(orders)  # reserves are to come
         return playouts.prospects(playouts.after(view, answer), view.side)
 
-    best, most, tried = start, worth(start), {start}
+    if not simulations:
+        return start
+    best, most, tried = start, worth(start), [start]
     for _ in range(simulations):
         orders = vary(best)
         if orders not in tried:
-            tried.add(orders)
+            tried.append(orders)
             if (value := worth(orders)) > most + WORTH_A_CHANGE:
                 best, most = orders, value
     return best
@@ -45,7 +55,7 @@ def _front(decision: Phase) -> Area:
 
 
 def _divided(chance: Random, ships: Stack) -> tuple[Stack, Stack]:
-    """All of some ships, or every second or third of them, and the rest."""
+    """All the whole ships of a stack, or every second or third of them; and the rest."""
     going = tuple([ship for ship in ships if ship.ships and not ship.cripples])[:: chance.choice((1, 1, 2, 3))]
     return going, without(ships, going)
 
@@ -53,57 +63,67 @@ def _divided(chance: Random, ships: Stack) -> tuple[Stack, Stack]:
 def set_up(view: View, decision: SetUp, usual: o.Order, chance: Random, simulations: int) -> o.Order:
     board, front = decision.rules.board, _front(decision)
 
-    def vary(places: Orders) -> Orders:
+    def vary(places: list[o.Place]) -> list[o.Place]:
         index = chance.randrange(len(places))
         place = places[index]
         zone = board.area(decision.zone(place.fleet))
-        going, staying = _divided(chance, place.ships)
+        going, staying = _divided(chance, place.ships or ())
         if not going:
             return places
-        moved = [evolve(place, hex=chance.choice(board.hexes(zone & front or zone)), ships=going)]
-        return (*places[:index], *moved, *[evolve(place, ships=staying)] * bool(staying), *places[index + 1 :])
+        changed = [o.Place(place.fleet, chance.choice(board.hexes(zone & front or zone)), going)]
+        changed += [evolve(place, ships=staying)] if staying else []
+        return [*places[:index], *changed, *places[index + 1 :]]
 
-    start = tuple(order for order in orders_in(usual) if isinstance(order, o.Place))
-    best = _climb(view, start, vary, simulations)
-    game = playouts.after(view, o.Batch(best))
-    return all_of(best + orders_in(playouts.usual(game)))
-
-
-def travel(
-    view: View, decision: Retrogrades | StrategicMovement, usual: o.Order, chance: Random, simulations: int
-) -> o.Order:
-    board, front = decision.rules.board, _front(decision)
-    sources = decision.sources()
-    ends = {hex: decision.reach(hex, ships[:1]) for hex, ships in sources.items()}
-    if not any(ends.values()):
+    start = [order for order in orders_in(usual) if isinstance(order, o.Place)]
+    if not start:
         return usual
+    places = tuple(_climb(view, start, vary, simulations))
+    return all_of(places + orders_in(playouts.usual(playouts.after(view, o.Batch(places)))))
 
-    def vary(orders: Orders) -> Orders:
+
+def travel(view: View, decision: Travel, usual: o.Order, chance: Random, simulations: int) -> o.Order:
+    """Retrograde or strategic movement. A change sends some ships elsewhere, or leaves them where they are."""
+    board, front, sources = decision.rules.board, _front(decision), decision.sources()
+    ends = {hex: decision.reach(hex, ships[:1]) for hex, ships in sources.items()}
+
+    def vary(trips: list[Trip]) -> list[Trip]:
         idle = dict(sources)
-        for order in orders:
-            idle[order.path[0]] = without(idle[order.path[0]], order.ships)
-        groups = [(order.path[0], order.ships, index) for index, order in enumerate(orders)]
-        groups += [(hex, ships, len(orders)) for hex, ships in idle.items() if ships]
+        for trip in trips:
+            idle[trip.path[0]] = without(idle[trip.path[0]], trip.ships or ())
+        groups = [(trip.path[0], trip.ships or (), index) for index, trip in enumerate(trips)]
+        groups += [(hex, ships, len(trips)) for hex, ships in idle.items() if ships]
         start, ships, index = chance.choice(groups)
         going, staying = _divided(chance, ships)
         end = chance.choice([start, *board.hexes(ends[start] & front or ends[start])])
         if not going:
-            return orders
-        changed = [decision.order((start, end), stack(going))] if end != start else []
-        if staying and index < len(orders):
-            changed.append(evolve(orders[index], ships=staying))
-        return (*orders[:index], *changed, *orders[index + 1 :])
+            return trips
+        changed = [decision.travel((start, end), stack(going))] if end != start else []
+        changed += [evolve(trips[index], ships=staying)] if staying and index < len(trips) else []
+        return [*trips[:index], *changed, *trips[index + 1 :]]
 
-    return all_of(_climb(view, orders_in(usual), vary, simulations))
+    if not any(ends.values()):
+        return usual
+    trips = [order for order in _possible(decision, orders_in(usual)) if isinstance(order, decision.travel)]
+    start = [trip for trip in trips if trip.path[0] in sources]
+    return all_of(_possible(decision, _climb(view, start, vary, simulations)))
+
+
+def _possible(decision: Phase, orders: Sequence[o.Order]) -> list[o.Order]:
+    """The orders that the referee would carry out, as it spells them."""
+    position, kept = decision.position.copy(), []
+    for order in orders:
+        with suppress(Refused):
+            kept.append(decision.carry_out(position, order))
+    return kept
 
 
 def name_reserves(view: View, decision: Naming, usual: o.Order, chance: Random, simulations: int) -> o.Order:
-    able = [order for order in decision.options() if order != o.DONE]
+    able = [order for order in decision.options() if isinstance(order, o.Reserve)]
+    able.sort(key=lambda reserve: -strength(reserve.ships or ()).whole)
 
-    def vary(orders: Orders) -> Orders:
-        index, new = chance.randrange(len(orders)), chance.choice(able)
-        return orders if any(new.hex == order.hex for order in orders) else (*orders[:index], new, *orders[index + 1 :])
+    def vary(named: list[o.Reserve]) -> list[o.Reserve]:
+        index, new = chance.randrange(len(named)), chance.choice(able[:STRONGEST_TRIED])
+        return named if any(new.hex == old.hex for old in named) else [*named[:index], new, *named[index + 1 :]]
 
-    if not orders_in(usual) or not able:
-        return usual
-    return all_of(_climb(view, orders_in(usual), vary, simulations))
+    start = [order for order in orders_in(usual) if isinstance(order, o.Reserve)]
+    return all_of(_climb(view, start, vary, simulations)) if start and able else usual

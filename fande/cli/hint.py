@@ -1,0 +1,66 @@
+from pathlib import Path
+
+import click
+
+from fande.cli import common
+from fande.formats.record import load_record
+from fande.formats.recording import replay
+from fande.game.decision import Decision
+from fande.game.game import Game
+from fande.model.errors import Refused
+from fande.model.sides import Side
+from fande.players.admiral import Admiral, hint
+
+MOST_EFFORT = 10_000
+
+
+@click.command("hint")
+@click.argument("game", type=common.FILE)
+@click.option("--side", type=common.SIDE, help="Whom to advise, when both sides owe a secret answer.")
+@click.option(
+    "--effort",
+    type=click.IntRange(1, MOST_EFFORT),
+    default=Admiral.effort,
+    show_default=True,
+    help="Simulations for a turn's plan. The time grows in step with it.",
+)
+@click.option("--seed", type=int, default=0, show_default=True, help="For the admiral's own dice; try another opinion.")
+@common.json_option
+def command(game: Path, side: Side | None, effort: int, seed: int, as_json: bool) -> None:
+    """Ask the admiral what he would answer in a saved game, why, and what score he expects.
+
+    He sees only what that side may see, and never the dice to come. The game is played under the rules
+    in its record, and is not changed.
+
+    \b
+    Example:
+      fande hint game.fande
+    """
+    table = replay(load_record(game)).game
+    decision = _pending(table, side)
+    advice = hint(table.view(decision.side), decision, seed, effort)
+    if as_json:
+        asked = {"side": decision.side.key, "decision": decision.name, "prompt": decision.prompt}
+        score = {"expected_score": advice.expected_score, "error": advice.error, "playouts": advice.playouts}
+        common.print_json({**asked, "orders": advice.lines, "why": advice.why, **score, "seed": seed, "effort": effort})
+        return
+    turn = f", turn {decision.position.turn}" * bool(decision.position.turn)
+    score_line = f"{advice.expected_score:g} ± {advice.error:g} (95%, {advice.playouts} playouts by the captain)"
+    common.print_lines(
+        [
+            f"{decision.side}{turn}: {decision.prompt}",
+            "",
+            *(f"  {line}" for line in advice.lines),
+            "",
+            advice.why,
+            f"Expected tournament score: {score_line}",
+        ]
+    )
+
+
+def _pending(game: Game, side: Side | None) -> Decision:
+    if game.over:
+        raise Refused("the game is over, so there is nothing to advise on", "see how it went with fande report")
+    if side is None and len(game.pending) > 1:
+        raise Refused("both sides owe a secret answer", "say whom to advise with --side")
+    return game.decision(side)
