@@ -64,7 +64,7 @@ class _Rehearsal:
             table.put_ships(self.side.enemy, hex, ())
             table.put_bases(self.side.enemy, hex, ())
         table.sorties = ()
-        self.certain = True  #: nothing unforeseen can yet have moved a ship
+        self.certain = False  #: the table is the real one; even on turn 1 the enemy may move first, and ships with him
 
     def run(self) -> None:
         table, side = self.table, self.side
@@ -75,9 +75,9 @@ class _Rehearsal:
         )
         if not table.turn:
             self._rehearse(0, ["setup"])
-            self.certain = not self.table.ledgers[side].unplaced
         elif table.mover is side:
             now = names.index(phase) if phase in names else names.index("battle_order")
+            self.certain = now <= names.index("movement")
             self._rehearse(done, names[now:] if phase != "over" else [])
         for turn in range(done + 1, len(self.plan.rules.turns) + 1):
             table = self.table
@@ -105,19 +105,13 @@ class _Rehearsal:
         try:
             self.table = self._carry_out(self.table.copy(), written)
         except Refused as error:
-            if not written.turn or not _hexes(order) or (self.certain and self._undisturbed(order)):
+            if not written.turn or self.certain or not (_hexes(order) or isinstance(order, o.Launch)):
                 raise
             staged = self._carry_out(self._staged(order), written)
             if not isinstance(order, _AFTER_A_BATTLE):  # a repair may never be needed, so it is not charged
                 self.table = staged
                 self.doubts.append(Fault.of(written.line, str(order), error))
         return None
-
-    def _undisturbed(self, order: o.Order) -> bool:
-        """Whether the order's ships can only be those that the set-up put there."""
-        arrivals = [w.order for w in self.plan.written if w.turn == 1 and not w.own_turn]
-        brought = any(_hexes(arrival)[-1] == _hexes(order)[0] for arrival in arrivals)
-        return not brought and not isinstance(order, _AFTER_A_BATTLE)
 
     def _carry_out(self, table: Position, written: Written) -> Position:
         order, side = written.order, self.side
@@ -147,8 +141,16 @@ class _Rehearsal:
 
     def _staged(self, order: o.Order) -> Position:
         """The table with everything in place that play could have brought about for this order."""
-        table, side, hex = self.table.copy(), self.side, _hexes(order)[0]
-        roster = table.rules.rosters[side]
+        table, side = self.table.copy(), self.side
+        roster, yard = table.rules.rosters[side], table.rules.empires[side].yard
+        if isinstance(order, o.Launch):  # the ship that a conversion took may have been the new one
+            converted = [w.order.new for w in self.plan.written if w.turn == table.turn and type(w.order) is o.Convert]
+            table.add(side, yard, marked([roster.counter(order.frigate)] * (order.frigate in converted), status.NEW))
+            return table
+        hex = _hexes(order)[0]
+        if isinstance(order, o.Mount):  # a crippled tug's pods go back to the pool
+            mounted = tuple(pod for tug in table.fleet(side) for pod in tug.pods if "pod" in pod.traits)
+            table.enter(side, pods=table.ledgers[side].pods + mounted)
         paths.check_zone(table, side, hex)
         ships = self._wanted(order)
         self._check_owned(ships)

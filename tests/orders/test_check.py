@@ -44,7 +44,8 @@ def test_a_shipped_plan_has_no_fault_and_no_doubt(name):
         (SETUP + "turn 2\nsubstitute D6M for C8", "431.8", "schedule"),
         (SETUP + "turn 2\nconvert 1811: D7 to D7C", "S5", "only a new ship"),
         ("side: Federation\nturn 1\nsubstitute DN+ for DN", "E4", "before turn 2"),
-        (SETUP + "turn 1\nmove 1811 -> 2010: C8", "203", "no C8 free to move in 1811"),
+        (SETUP + "turn 1\nmove 1811 -> 2010: 4xC8", "S2", "cannot have 4xC8"),
+        (SETUP + "turn 1\nlaunch E4 at 1716", "431.5", "no E4 built this turn"),
         (SETUP + "turn 3\nmove 1811 -> 2816: D7", "203", "may go 6"),
         (SETUP + "turn 2\nmove 1811 -> 2211: D7", "S3", "outside the area"),
         (SETUP + "turn 2\nmove 1811 -> 2010: 9xC8", "S2", "cannot have 9xC8"),
@@ -86,8 +87,9 @@ def test_what_depends_on_the_dice_is_no_fault(orders):
     assert found(SETUP + orders).faults == []
 
 
-def test_a_move_that_the_file_does_not_prepare_is_a_doubt():
-    (doubt,) = found(SETUP + "turn 2\nmove 1910 -> 2010: D7").doubts
+@pytest.mark.parametrize("orders", ["turn 2\nmove 1910 -> 2010: D7", "turn 1\nmove 1811 -> 2010: C8"])
+def test_a_move_that_the_file_does_not_prepare_is_a_doubt(orders):
+    (doubt,) = found(SETUP + orders).doubts
     assert doubt.line == 8
 
 
