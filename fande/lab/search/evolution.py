@@ -15,8 +15,8 @@ from fande.model.errors import Illegal
 from fande.rules import orders as o
 
 NAME = "the set-up found"
-FRESH_DEALS = 25  # over which wholly new layouts grow rare
-CROSSINGS = 0.12
+FRESH, FRESH_DEALS = 0.8, 25  # the share of wholly new layouts at first, and the deals over which they grow rare
+CROSSINGS = 0.12  # of the rest, the share that borrow a fleet from another runner
 ATTEMPTS = 20  # for each place in the field; house rules may leave few layouts to find
 
 
@@ -40,8 +40,10 @@ class Evolution:
         return race.leaders(self.field)[0].candidate
 
     def refill(self) -> None:
+        """Give the empty places, a third at least, to children of the leaders."""
         parents = race.leaders(self.field, race.LEADERS if self.deals else len(self.field))
-        del self.field[self.size * 2 // 3 if self.deals else self.size :]
+        if self.deals:
+            del self.field[self.size * 2 // 3 :]
         others = list(self.field)
         for _ in range(ATTEMPTS * self.size):
             if len(self.field) >= self.size:
@@ -73,7 +75,7 @@ class Evolution:
 
     def _bred(self, parent: Layout, mate: Layout) -> tuple[Layout, float]:
         """A new layout, and how many changes it is worth."""
-        if self.rng.random() < 0.8 / (1 + self.deals / FRESH_DEALS) ** 3:
+        if self.rng.random() < FRESH / (1 + self.deals / FRESH_DEALS) ** 3:
             return self.breeder.fresh(parent), 2
         if self.rng.random() < CROSSINGS:
             return self.breeder.crossed(parent, mate), 1
