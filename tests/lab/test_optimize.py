@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from fande.lab import workers as workers_module
-from fande.lab.entrants import Entrant
+from fande.lab.entrants import Entrant, entrant
 from fande.lab.gauntlet import Gauntlet
 from fande.lab.optimize import optimize
 from fande.lab.search import race
@@ -134,3 +134,12 @@ def test_house_rules_that_leave_little_to_choose_do_not_stall_the_search():
 def test_bad_input_is_refused_before_any_long_work(fande, words, said):
     assert said in fande("optimize", "--side", "klingon", *words.split(), "-j", 1, status=1).stderr
     assert not Path("new.txt").exists()
+
+
+@pytest.mark.parametrize("side", SIDES)
+def test_the_shipped_set_ups_are_complete_and_played_as_written(rules, side):
+    shipped = entrant(rules, f"{side.key}-best")
+    layout = read_layout(Gauntlet.of(rules, side, ["passive"], "first", 0), shipped)
+    written = [line.strip() for line in shipped.source.partition("\nsetup\n")[2].splitlines()]
+    orders = [line for line in written if line and not line.startswith("#")]
+    assert sorted(map(str, lay_out(rules, side, layout)[1])) == sorted(orders)
