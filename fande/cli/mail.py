@@ -97,7 +97,7 @@ def _as_json(sitting: correspondent.Sitting, news: list[str]) -> dict[str, objec
     protocol, seat = sitting.protocol, sitting.secret.seat
     header, over = protocol.record.header, protocol.game.over
     own, due = (None if one is None else protocol.side_of(one) for one in (seat, protocol.duty.seat))
-    question = telling.question(protocol, seat) if protocol.duty.seat == seat else None
+    question = protocol.question(seat)
     return {
         "finished": over,
         "waiting_for": None if due is None else due.key,

@@ -156,11 +156,11 @@ class Record:
 
 
 def seated(steps: list[Step]) -> tuple[str, str] | None:
-    """The players, if a step names them. When sides are settled in play, the first line is written too soon."""
+    """The players, if a step names them. A mail game's first line is written before they have sides."""
     for step in steps:
         if step.extra:
             match step.extra:
-                case {"players": {"federation": str(federation), "klingon": str(klingon)}}:
+                case {"mail": "seats", "players": {"federation": str(federation), "klingon": str(klingon)}}:
                     return federation, klingon
     return None
 

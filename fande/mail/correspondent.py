@@ -151,9 +151,7 @@ class _Correspondent:
 
     def _question(self) -> Decision | None:
         """The decision that play has stopped at, if this player has one and saw it before this sitting."""
-        if not self.protocol.stopped or self.protocol.duty.kind == "reveal" or self.sitting.done:
-            return None
-        return next((decision for decision in self.game.pending if decision.side is self.side), None)
+        return None if self.sitting.done else self.protocol.question(self.seat)
 
     def _join(self) -> bool:
         writer, wish = self.writer, self._wish()
@@ -205,8 +203,8 @@ class _Correspondent:
                 raise Refused("the rest of the turn needs orders too", "add --player")
             return None
         answer = self._answer(question) if question and self.asked.answer else None
-        asked_about = any(d.side is side and writer.asks(d) for d in self.game.pending) and self.protocol.stopped
-        if asked_about and not (answer or (question and self.asked.go_on)):
+        stopped_at = self.protocol.question(self.seat)
+        if stopped_at and writer.asks(stopped_at) and not (answer or (question and self.asked.go_on)):
             return None
         doubts = writer.check(side, self.game.position)
         self.sitting.doubts += [doubt for doubt in doubts if doubt.text not in self.protocol.made]

@@ -14,7 +14,7 @@ from attrs import evolve
 from fande.formats.notation import read_order
 from fande.formats.record import Header, Record, Step
 from fande.formats.recording import Recording, Unverified, compare, unverified
-from fande.game.decision import Roll
+from fande.game.decision import Decision, Roll
 from fande.game.moving import Movement
 from fande.game.opening import roll_off
 from fande.mail.envelope import Envelope, die, installed_version, is_token, read_envelope, token
@@ -107,6 +107,12 @@ class Protocol:
 
     def side_of(self, seat: int) -> Side | None:
         return self.sides[seat] if self.sides else None
+
+    def question(self, seat: int) -> Decision | None:
+        """The decision of this seat that play has stopped at, if it is now his to answer."""
+        if not self.stopped or self.duty.seat != seat or self.duty.kind == "reveal":
+            return None
+        return next((decision for decision in self.game.pending if decision.side is self.side_of(seat)), None)
 
     def lay_out(self, step: Step | None = None) -> None:
         """Take the line that lays out the table, which comes before all others."""

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from fande.game import events as e
-from fande.game.decision import Decision
 from fande.mail.correspondent import Sitting
 from fande.mail.judging import fingerprint, owed
 from fande.mail.protocol import Protocol
@@ -31,8 +30,6 @@ def news(sitting: Sitting, in_full: bool = False) -> Iterator[str]:
             yield f"Opening roll: you {dice[seat]}, your opponent {dice[1 - seat]}"
     events = _battle_so_far([event for step in old for event in step.events])
     events += [event for step in new for event in step.events]
-    if events and isinstance(events[-1], e.TurnBegan | e.PhaseBegan) and not new:
-        return
     yield from report.narrate(
         protocol.game.rules, events, report.ROUNDS if in_full or protocol.stopped else report.ORDERS
     )
@@ -52,7 +49,8 @@ def status(sitting: Sitting, file: str) -> Iterator[str]:
         yield ""
     if sitting.repeated:
         yield "You have answered this file before. The same answer is in it again."
-    yield f"You play the {side} side." if side is not None else "The opening roll will settle the sides."
+    against = "".join(f", against {name}" for name in protocol.names[1 - seat : 2 - seat] if name)
+    yield f"You play the {side} side{against}." if side is not None else "The opening roll will settle the sides."
     if sitting.done:
         yield f"You have {', and '.join(_DONE[kind] for kind in sitting.done)}."
     if duty.seat == seat:
@@ -65,18 +63,12 @@ def status(sitting: Sitting, file: str) -> Iterator[str]:
     yield f"Mailing {protocol.mailings}, fingerprint {fingerprint(protocol.record)}"
 
 
-def question(protocol: Protocol, seat: int) -> Decision | None:
-    """The decision of this seat that play has stopped at."""
-    pending = protocol.game.pending if protocol.stopped else ()
-    return next((decision for decision in pending if decision.side is protocol.side_of(seat)), None)
-
-
 def _how(protocol: Protocol, seat: int) -> Iterator[str]:
     if protocol.duty.kind == "first":
         yield "  You won the roll: run this again with --answer first or --answer second."
     elif protocol.duty.kind == "side":
         yield "  Run this again with --side federation or --side klingon."
-    elif decision := question(protocol, seat):
+    elif decision := protocol.question(seat):
         yield f"  {decision.prompt}"
         yield from (f"    {option}" for option in decision.options()[:MOST_OPTIONS])
         yield '  Run this again with --player ORDERS and --answer "...", or with --go-on to leave it to the orders.'

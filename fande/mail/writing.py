@@ -2,12 +2,13 @@
 
 import secrets
 from collections.abc import Iterable, Iterator
+from decimal import Decimal
 from itertools import groupby
 
 from attrs import evolve
 
 from fande.analysis.checking import check
-from fande.formats.plan import Fault, FaultyPlan, Hold, Plan, Standing, find_plan, load_plan
+from fande.formats.plan import Fault, FaultyPlan, Hold, Plan, Standing, Written, find_plan, load_plan
 from fande.game.decision import Decision
 from fande.game.game import Game
 from fande.mail.envelope import Envelope
@@ -80,27 +81,40 @@ def excerpt(plan: Plan, position: Position) -> Iterator[str]:
 
     Of later turns it keeps nothing but which ships and EP the bot is to leave alone.
     """
-    turn, own = position.turn, position.mover is plan.side
-    heading = f"{'enemy ' * (not own)}turn {turn}"
+    now = turn, own = position.turn, position.mover is plan.side
     yield from (f"side: {plan.side}", f"default: {plan.default}")
-    in_force = set(plan.clauses(turn, own))
+    in_force = set(plan.clauses(*now))
     yield from standing_lines(standing for standing in plan.standing if standing.clause in in_force)
-    written = [w for w in plan.written if (w.turn, w.own_turn) == (turn, own)]
-    still_this_turn = position.mover is position.first
-    later = [w for w in plan.written if w.turn > turn or (w.turn == turn and w.own_turn != own and still_this_turn)]
-    holds = [hold for hold in plan.holds if (hold.turn, hold.own_turn) == (turn, own)]
-    for order in (w.order for w in later):
-        needed = claims.ships_needed(position, plan.side, order)
-        holds += [Hold(turn, hex, ships) for hex, ships in needed if ships != () and hex in position.ships[plan.side]]
-    lines = [*(str(w.order) for w in written), *map(_hold, holds)]
-    saved = plan.savings.get(turn, 0)
-    if saved is not None and (claimed := claims.ep_claimed(evolve(plan, savings={}), position, later)):
+    orders = [written.order for written in plan.written if (written.turn, written.own_turn) == now]
+    other_half = [(turn, not own)] * (position.mover is position.first)
+    later = [
+        written for written in plan.written if written.turn > turn or (written.turn, written.own_turn) in other_half
+    ]
+    holds = [hold for hold in plan.holds if (hold.turn, hold.own_turn) == now]
+    holds += _claimed(position, plan.side, orders, later)
+    if lines := [*map(str, orders), *map(_hold, holds), *_saving(plan, position, later)]:
+        yield f"{'enemy ' * (not own)}turn {turn}"
+        yield from (f"  {line}" for line in lines)
+
+
+def _claimed(position: Position, side: Side, orders: list[o.Order], later: list[Written]) -> Iterator[Hold]:
+    """The ships that later orders name, in the hexes where there can be any this turn."""
+    hexes = {*position.ships[side], position.rules.empires[side].yard}
+    hexes.update(hex for order in orders for hex in getattr(order, "path", ()))
+    for written in later:
+        for hex, ships in claims.ships_needed(position, side, written.order):
+            if hex in hexes and ships != ():
+                yield Hold(position.turn, hex, ships)
+
+
+def _saving(plan: Plan, position: Position, later: list[Written]) -> list[str]:
+    saved = plan.savings.get(position.turn, Decimal(0))
+    if saved is None:
+        return ["save all"]
+    if claimed := claims.ep_claimed(evolve(plan, savings={}), position, later):
         may_borrow = economy.spendable(position, plan.side) - position.ledgers[plan.side].ep
-        saved = max(saved, claimed - may_borrow, 1)  # to save anything at all also rules out a loan
-    if saved != 0:
-        lines.append("save all" if saved is None else f"save {saved:.2f}")
-    yield from [heading] * bool(lines)
-    yield from (f"  {line}" for line in lines)
+        saved = max(saved, claimed - may_borrow, Decimal(1))  # to save anything at all also rules out a loan
+    return [f"save {saved:.2f}"] if saved else []
 
 
 def standing_lines(orders: Iterable[Standing]) -> Iterator[str]:

@@ -181,6 +181,15 @@ def test_writing_the_opponents_reply_for_him(table):
     caught(klingon, fed, "one player has written a line that the other owes")
 
 
+def test_renaming_the_players(replied):
+    klingon, _ = replied
+    edit(klingon, "join", players={"federation": "Red", "klingon": "Blue"})
+    assert klingon.record.header.players == ("", "")
+    edit(klingon, "seats", players={"federation": "Red", "klingon": "Blue"})
+    with pytest.raises(Unverified, match="the secrets and choices give"):
+        verify(klingon.record)
+
+
 def test_a_seal_is_good_for_one_point_of_one_game():
     envelope = Envelope("side: Klingon")
     assert len({envelope.seal("here", "1"), envelope.seal("there", "1"), envelope.seal("here", "2")}) == 3
@@ -239,38 +248,41 @@ def test_a_seal_under_another_version_gets_no_reply(table):
     fed.refuses(f"sealed under fande 0.0.1+0, and this is {installed_version()}")
 
 
-def test_another_version_excuses_answers_to_a_judge_but_never_to_the_opponent(table):
+@pytest.fixture
+def elsewhere(table):
+    """As `replied`, but under another version, which stays installed until `patch` is undone."""
     klingon, fed = table()
     with doctored() as patch:
         claim_version(patch, "0.0.1+0")
-        klingon.sit()
-        klingon.send(fed)
-        fed.sit()
-        fed.send(klingon)
-        fight_gently(patch)
-        klingon.sit()
+        for sender, receiver in ((klingon, fed), (fed, klingon)):
+            sender.sit()
+            sender.send(receiver)
+        yield klingon, fed, patch
+
+
+def test_another_version_excuses_answers_to_a_judge_but_never_to_the_opponent(elsewhere):
+    klingon, fed, patch = elsewhere
+    fight_gently(patch)
+    klingon.sit()
+    patch.undo()
     klingon.send(fed)
     fed.refuses("both players need the same version")
     assert "could not be rechecked" in verify(fed.record).caveats[0]
 
 
-def test_another_version_excuses_no_die_and_is_not_mentioned_if_every_answer_agrees(table):
-    klingon, fed = table()
-    with doctored() as patch:
-        claim_version(patch, "0.0.1+0")
-        klingon.sit()
-        klingon.send(fed)
-        fed.sit()
-        fed.send(klingon)
-        saved = klingon.files()
-        klingon.sit()
-        honest = klingon.record
-        for name, content in saved.items():
-            (klingon.folder / name).write_bytes(content)
-        fight_gently(patch)
-        patch.setattr(protocol, "die", lambda *_: 6)
-        klingon.sit()
-    assert not any("rechecked" in caveat for caveat in verify(honest).caveats)
+def test_another_version_is_not_mentioned_if_every_answer_agrees(elsewhere):
+    klingon, _, patch = elsewhere
+    klingon.sit()
+    patch.undo()
+    assert not any("rechecked" in caveat for caveat in verify(klingon.record).caveats)
+
+
+def test_another_version_excuses_no_die(elsewhere):
+    klingon, _, patch = elsewhere
+    fight_gently(patch)
+    patch.setattr(protocol, "die", lambda *_: 6)
+    klingon.sit()
+    patch.undo()
     with pytest.raises(Unverified, match="the secrets and choices give"):
         verify(klingon.record)
 
