@@ -42,10 +42,14 @@ class Visit:
         return folder
 
     @property
+    def key(self) -> str:
+        """Empty unless other machines can reach the server."""
+        return str(self.request.app.state.key)
+
+    @property
     def is_host(self) -> bool:
         """Whether this is whoever started the server, and not a guest with a link to one seat."""
-        key = self.request.app.state.key
-        return not key or same(key, self.request.cookies.get(self.key_cookie, ""))
+        return not self.key or same(self.key, self.request.cookies.get(self.key_cookie, ""))
 
     @property
     def key_cookie(self) -> str:

@@ -33,13 +33,12 @@ def force(decision: rounds.ForceChoice, draft: Draft) -> Form:
         return force(decision, Draft(order=str(decision.default())))
     form = Form("Click ships on the board to move them into your force or out of it. The enemy picks in secret too.")
     form.offer(decision, Button("Fight with this force", so_far))
-    places = max(map(places_under, (*so_far.ships, *forces.stations(decision.own))), default=0)
-    places += decision.own.command_points + so_far.command_points
-    form.figures["places filled"] = f"{sum(map(PLACES, so_far.ships)) + so_far.squadrons} of {places}"
+    if leaders := (*so_far.ships, *forces.stations(decision.own)):
+        places = max(map(places_under, leaders)) + decision.own.command_points + so_far.command_points
+        form.figures["places filled"] = f"{sum(map(PLACES, so_far.ships)) + so_far.squadrons} of {places}"
     if form.confirm:
-        form.figures["attack factors"] = str(
-            forces.muster(decision.rules, decision.own, so_far, decision.pursued)[1][0]
-        )
+        _, guns = forces.muster(decision.rules, decision.own, so_far, decision.pursued)
+        form.figures["attack factors"] = str(guns.attack)
     form.ranks[decision.side] = _mustering(decision, so_far)
     form.sections = [section for section in _extras(decision, so_far) if section.buttons]
     return form
@@ -47,9 +46,8 @@ def force(decision: rounds.ForceChoice, draft: Draft) -> Form:
 
 def _mustering(decision: rounds.ForceChoice, force: o.Force) -> Rank:
     own, addable = decision.own, plain(decision.addable(force))
-    support = (*[force.scout] * bool(force.scout), *force.drones)
-    outside = decision.outside(force)
-    outside = without(outside, take(outside, [ship for ship in support if ship], decision.rule, "outside the force"))
+    scouts, outside = (force.scout,) if force.scout else (), decision.outside(force)
+    outside = without(outside, take(outside, scouts + force.drones, decision.rule, "outside the force"))
 
     def leave_out(ship: Counter) -> Button:
         rest = without(force.ships, [ship])
@@ -59,13 +57,14 @@ def _mustering(decision: rounds.ForceChoice, force: o.Force) -> Rank:
     def add(ship: Counter) -> Button | None:
         return _to(f"Add {ship}", evolve(force, ships=stack((*force.ships, ship)))) if ship in addable else None
 
+    def recall(ship: Counter) -> Button:
+        return _to(f"Recall {ship}", evolve(force, drones=without(force.drones, [ship])))
+
     line = [
         *chips(force.ships, leave_out),
         *chips(own.bases if own.engaged else ()),
-        *chips(filter(None, [force.scout]), lambda _: _to("No free scout", evolve(force, scout=None)), note="scout"),
-        *chips(
-            force.drones, lambda c: _to(f"Recall {c}", evolve(force, drones=without(force.drones, [c]))), note="drones"
-        ),
+        *chips(scouts, lambda _: _to("No free scout", evolve(force, scout=None)), note="scout"),
+        *chips(force.drones, recall, note="drones"),
     ]
     rest = [*chips(outside, add), *chips(() if own.engaged else own.bases)]
     return Rank(decision.side, decision.side is decision.round.battle.attacker, line, rest, board.standing(own))

@@ -132,7 +132,7 @@ def report(visit: Visit) -> Response:
 
 
 def sign_in(visit: Visit) -> Response:
-    if not same(visit.request.app.state.key, visit.part("key")):
+    if not same(visit.key, visit.part("key")):
         raise Missing("that link is wrong, or is from an earlier run", "open the one that fande serve printed")
     response = see("/")
     response.set_cookie(visit.key_cookie, visit.part("key"), httponly=True, samesite="lax")

@@ -68,7 +68,7 @@ def _show(
         spell=next((table.spells[side][0] for side in sides if side in table.spells), ""),
         set_up=[side for side in sides if next(setups.setup_orders(table.record, side), None)],
         plans=_saved_setups(visit, now.decision),
-        local=not visit.request.app.state.key,
+        local=not visit.key,
         terrain=_terrain(table.game.rules),
         odds=now.matchup and f"{hash(now.matchup):x}",
         hexagon=hexagon,
@@ -137,11 +137,12 @@ def _ask_admiral(visit: Visit, table: Table, sides: Sides) -> None:
 def wait(visit: Visit) -> Response:
     """Let the bots play on, and answer with nothing unless the page is out of date."""
     with seated(visit) as (table, sides):
+        busy = table.busy
         table.play_on()
         invited = bool(table.seats[sides[0].enemy].invitation)
         if visit.text("stamp") != table.stamp(sides):
             return _show(visit, table, sides)
-        if bool(visit.text("invited")) != invited:
+        if busy or bool(visit.text("invited")) != invited:
             return _show(visit, table, sides, _draft(visit, table))
         return Response(status_code=204)
 

@@ -23,19 +23,23 @@ function post(action, fields = {}, draft = "") {
 
 async function receive(request) {
   const click = clicks;
-  let trouble = "";
+  let trouble = "", when = state().poll === "now" ? "soon" : state().poll;
   try {
     const response = await request, text = await response.text();
     if (click !== clicks) return;
     const page = Object.assign(document.createElement("template"), { innerHTML: text }).content;
-    if (find("#status", page)) swap(page);
-    else if (!response.ok) trouble = find(".error", page)?.textContent ?? `The server refused that: ${text.slice(0, 200)}`;
+    if (find("#status", page)) {
+      swap(page);
+      when = state().poll;
+    } else if (!response.ok) {
+      trouble = find(".error", page)?.textContent ?? `The server refused that: ${text.slice(0, 200)}`;
+    }
   } catch (error) {
     if (!(error instanceof TypeError)) throw error;
     trouble = "The server cannot be reached. The game is saved, and will go on when the server is back.";
   }
   Object.assign(find("#trouble"), { textContent: trouble, hidden: !trouble });
-  pollLater(trouble ? "idle" : state().poll);
+  pollLater(trouble ? "idle" : when);
 }
 
 function pollLater(when) {
@@ -78,7 +82,8 @@ function swap(page) {
 
   table.classList.toggle("moved-on", stamp !== state().stamp);
   for (const name of open) find(`[data-keep=${name}]`)?.setAttribute("open", "");
-  if (find(".asking").dataset.scroll === scroll && (stamp === state().stamp || scroll === "production")) find(".asking").scrollTop = scrollTop;
+  const sameForm = find(".asking").dataset.scroll === scroll && (stamp === state().stamp || scroll === "production");
+  if (sameForm) find(".asking").scrollTop = scrollTop;
   if (odds && find("#odds")) find("#odds").replaceWith(odds);
   settle();
   const again = typing ? find("[name=order]") : focused && keyed(focused);
