@@ -10,13 +10,10 @@ from functools import cache
 from itertools import accumulate
 
 from fande.model.errors import Illegal, Refused
-from fande.model.position import Position
 from fande.model.ruleset import Rules
 from fande.model.sides import Side
 from fande.model.units import Counter, UnitClass
-from fande.rules import production
 from fande.rules.command import places_under
-from fande.rules.economy import amount
 
 MOST_EXTRA = 2000  # of one class, when house rules make it free
 
@@ -38,8 +35,8 @@ def check_fleet(rules: Rules, side: Side, fleet: Iterable[Counter]) -> None:
         extras.append(f"{extra}x{kind.name}")
     if spent > _budget(rules):
         raise Refused(
-            f"the ships beyond the scenario's ({', '.join(extras)}) would cost at least {amount(spent)} EP, "
-            f"and a side has {amount(_budget(rules))} in all"
+            f"the ships beyond the scenario's ({', '.join(extras)}) would cost at least {float(spent):g} EP, "
+            f"and a side has {float(_budget(rules)):g} in all"
         )
 
 
@@ -96,6 +93,9 @@ def _costs(rules: Rules, side: Side, kind: UnitClass) -> list[Decimal]:
 
 def _prices(rules: Rules, side: Side, kind: UnitClass, turns: int) -> Iterator[Decimal]:
     """The price of each chance to make one: by purchase, substitution, conversion or overbuilding."""
+    from fande.model.position import Position
+    from fande.rules import production  # slow to import, and a sheet with no extra ships never needs it
+
     economy, roster = rules.figures.economy, rules.rosters[side]
     if "pod" in kind.traits:
         yield from [production.purchase_cost([kind])] * (MOST_EXTRA if kind.cost else 0)

@@ -12,10 +12,10 @@ from attrs import define, evolve, field, frozen
 
 from fande.desk import changes, house_rules, results
 from fande.desk.event import Event, Outcome, Table
-from fande.desk.journal import Journal, is_event, locked
+from fande.desk.journal import Journal, check_event, is_event, locked
 from fande.desk.pairing import consequences, proposals, propose
 from fande.desk.scoring import MOST_ROUNDS, Refusal, Scored, Scorer, Scores
-from fande.formats.players import MOST_PLAYERS, clean_name, name_key
+from fande.formats.players import MOST_PLAYERS, clean_name, name_key, unaccented
 from fande.formats.sheet import tidy
 from fande.model.errors import Refused
 from fande.model.files import write_file
@@ -138,8 +138,7 @@ class Desk:
 
     @contextmanager
     def _sitting(self) -> Iterator[_Sitting]:
-        if not is_event(self.folder):
-            Journal(self.folder)  # it refuses, before a lock is left in somebody's folder
+        check_event(self.folder)  # before a lock is left in some other folder
         with locked(self.folder):
             yield _Sitting(self.folder)
 
@@ -270,6 +269,9 @@ class Desk:
             name = event.names.get(name_key(player)) or clean_name(player)
             now = event.latest.number if event.rounds and event.latest.open_tables and not next_round else None
             receipt = sitting.make("enter", [f"{name} entered"], reason, player=name, round=now)
+        for other in event.players:
+            if other != name and unaccented(other) == unaccented(name):
+                receipt.lines.append(f"{name} is not {other}. If they are one person, undo this.")
         if name in event.waiting:
             receipt.lines.append(f"{name} will be paired in round {len(event.rounds) + 1}.")
         else:

@@ -9,7 +9,7 @@ from fande.desk.targets import NOTHING
 from fande.formats.sheet import Block, Entry, SheetFault
 from fande.model.errors import Ambiguous, Malformed, Refused
 from fande.model.ruleset import Rules
-from fande.model.shiplists import read_ships, write_ships
+from fande.model.shiplists import LONGEST_LIST, read_ships, write_ships
 from fande.model.sides import Side
 from fande.model.stacks import SHIPS
 from fande.model.units import Counter, Roster
@@ -77,6 +77,8 @@ def _after_losses(roster: Roster, fleet: list[Counter], entries: dict[str, Entry
     fleet += _ships(roster, entries.get("built"))
     if "changed" in entries:
         with reading(entries["changed"]) as text:
+            if len(text) > LONGEST_LIST:
+                raise Malformed(f"the list may be {LONGEST_LIST:,} characters long at most")
             for change in re.split("[,;]", text) if text != "none" else ():
                 _change(roster, fleet, change)
     for label in ("lost", "crippled"):

@@ -28,6 +28,11 @@ def is_event(folder: Path) -> bool:
     return os.path.isfile(folder / FILE)  # noqa: PTH113 (it never raises)
 
 
+def check_event(folder: Path) -> None:
+    if not is_event(folder):
+        raise Refused(f"{folder} holds no event", "start one with: fande event new")
+
+
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
     """Keep other desks from writing. The system frees the lock if its holder is killed."""
@@ -47,8 +52,7 @@ class Journal:
 
     def __init__(self, folder: Path) -> None:
         self.path = folder / FILE
-        if not is_event(folder):
-            raise Refused(f"{folder} holds no event", f"start one with: fande event new {folder} --players FILE")
+        check_event(folder)
         data = read_bytes(self.path, LARGEST_JOURNAL)
         *lines, last = data.split(b"\n")
         torn = _load(last) is None

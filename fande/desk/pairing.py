@@ -1,7 +1,7 @@
 """Who plays whom: a seeded draw, then first against second and so on, with no rematch that can be avoided."""
 
 from collections.abc import Iterator, Mapping, Sequence, Set
-from itertools import combinations
+from itertools import chain, combinations, filterfalse
 
 from attrs import evolve, frozen
 
@@ -63,12 +63,16 @@ def match(order: Sequence[str], met: Met, notes: list[str]) -> list[tuple[str, s
     """From the top down, each gets the best-placed opponent who leaves the rest no worse off."""
     left, tables = list(order), []
     allowed = fewest_rematches(left, met)
+    roomy = 2 * max(map(len, met.values()), default=0) + 2  # so many can always be paired, as `fewest_rematches` shows
+
+    def leaves_a_pairing(top: str, other: str) -> bool:
+        forced = 0 if len(left) > roomy else fewest_rematches([name for name in left if name != other], met)
+        return (other in met[top]) + forced <= allowed
+
     while left:
         top = left.pop(0)
-        for other in sorted(left, key=met[top].__contains__):
-            rest = [name for name in left if name != other]
-            if (other in met[top]) + fewest_rematches(rest, met) <= allowed:
-                break
+        choices = chain(filterfalse(met[top].__contains__, left), filter(met[top].__contains__, left))
+        other = next(name for name in choices if leaves_a_pairing(top, name))
         if other in met[top]:
             allowed -= 1
             notes.append(f"{top} and {other} meet again: every pairing of these players has a rematch.")
@@ -76,7 +80,7 @@ def match(order: Sequence[str], met: Met, notes: list[str]) -> list[tuple[str, s
             passed = [_why_not(top, name, met) for name in left[: left.index(other)]]
             notes.append(f"{top} plays {other}: {', and '.join(passed)}.")
         tables.append((top, other))
-        left = rest
+        left.remove(other)
     return tables
 
 
@@ -88,7 +92,8 @@ def fewest_rematches(players: Sequence[str], met: Met) -> int:
     """How many rematches any pairing of an even number of players must have."""
     # If each may play at least half the field, a ring runs through them all (Dirac), and pairs off along it.
     # That spares a large field the matching, whose time is cubic.
-    if all(len(met[name]) < len(players) // 2 for name in players):
+    present = set(players)
+    if all(len(met[name] & present) < len(players) // 2 for name in players):
         return 0
     import networkx as nx
 

@@ -10,6 +10,7 @@ from fande.desk import house_rules
 from fande.desk.event import Event, Outcome, Table
 from fande.desk.journal import Change
 from fande.desk.scoring import Scored
+from fande.formats.sheet import tidy
 from fande.model.errors import Ambiguous, Refused
 from fande.model.sides import SIDES
 
@@ -38,12 +39,12 @@ def whereabouts(event: Event, name: str, number: int) -> str:
 
 
 def place(event: Event, scored: Scored, correcting: bool) -> tuple[Table, Outcome]:
+    """The table that a game belongs to, and what it would make of it."""
     house_rules.check_same(scored.result.rules, event.rules)
-    if not all(scored.players):
-        raise Refused("it does not name both players", "write them in, or give --fed and --klingon")
-    names = list(map(event.player, scored.players))
-    table, digest = table_of(event, names, _round(event, scored, names)), _digest(scored, names)
-    if len(meetings := event.meetings(*names)) > 1 and _round(event, scored, names) is None:
+    names = _players(event, scored)
+    round = _round(event, scored, names)
+    table, digest = table_of(event, names, round), _digest(scored, names)
+    if len(meetings := event.meetings(*names)) > 1 and round is None:
         if correcting:
             raise Ambiguous(f"{names[0]} and {names[1]} have met more than once", "say which game with --round")
         table = next((earlier for earlier in meetings if digest in earlier.handed_in), table)
@@ -54,10 +55,20 @@ def place(event: Event, scored: Scored, correcting: bool) -> tuple[Table, Outcom
         scores={names[side]: scored.result.tallies[side].score for side in SIDES},
         sides={names[side]: str(side) for side in SIDES},
         conceded=None if scored.conceded is None else names[scored.conceded],
-        remarks=[label for label in scored.labels() if not label.startswith("HOUSE RULES")],
+        remarks=[tidy(label) for label in scored.labels() if not label.startswith("HOUSE RULES")],
         evidence=f"{EVIDENCE}/round-{table.round}-table-{table.number}-{copy}.{suffix}",
         digest=digest,
     )
+
+
+def _players(event: Event, scored: Scored) -> list[str]:
+    fix = "say who played with --fed and --klingon"
+    if not all(scored.players):
+        raise Refused("it does not name both players", fix)
+    try:
+        return list(map(event.player, scored.players))
+    except Refused as error:
+        raise Refused(error.reason, fix if scored.dice else error.fix) from None
 
 
 def _round(event: Event, scored: Scored, names: list[str]) -> int | None:

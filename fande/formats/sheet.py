@@ -1,7 +1,6 @@
 """End sheets as they were written, before any ship or hex is looked at, and their plain-text form."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -36,11 +35,17 @@ _SYNONYMS = {
     "klingon": ("klingons", "klingon player"),
     REMARK: ("notes", "comment", "comments", "date", "event", "judge", "signed"),
 }
+_FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
+
+
+def _plain(text: str) -> str:
+    """Full-width letters and digits as the ordinary ones."""
+    return text if text.isascii() else text.translate(_FULL_WIDTH)
 
 
 def _words(text: str) -> tuple[str, ...]:
     """A label's words in no particular order, so that `BATS destroyed` and `destroyedBats` are one."""
-    spaced = re.sub(r"(?<=[a-z]{4})(?=[A-Z])", " ", unicodedata.normalize("NFKC", text))
+    spaced = re.sub(r"(?<=[a-z]{4})(?=[A-Z])", " ", _plain(text))
     return tuple(sorted(re.findall(r"[^\W_]+", spaced.casefold())))
 
 
@@ -48,6 +53,7 @@ _LABELS = {_words(label): label for label in (*BLOCK_LABELS, *GAME_LABELS, *_SYN
 _LABELS |= {_words(word): label for label, words in _SYNONYMS.items() for word in words}
 _SIDES = {side.key: side for side in SIDES}
 _LABELLED = re.compile(r"([^:=\t]{1,40})[:=\t](.*)")
+_INVISIBLE = re.compile("[\u200b\ufeff\u00ad\u2060\x1a\ud800-\udfff]")
 _COMMENT = re.compile(r"(?:^|\s)#.*")
 
 
@@ -67,10 +73,6 @@ class SheetFault(Malformed):
     def __init__(self, line: int | None, reason: str, fix: str = "") -> None:
         super().__init__(reason, fix)
         self.line = line
-
-
-def _plain(text: str) -> str:
-    return unicodedata.normalize("NFKC", text)  # full-width letters and digits are the ordinary ones
 
 
 @define
@@ -118,7 +120,7 @@ class Sheet:
 
 def tidy(text: str) -> str:
     """Text on one line, without the invisible characters that come with pasting."""
-    return " ".join(re.sub("[\u200b\ufeff\u00ad\u2060\x1a]", "", text).split())
+    return " ".join((text if text.isprintable() else _INVISIBLE.sub("", text)).split())
 
 
 @define

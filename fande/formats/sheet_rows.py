@@ -74,6 +74,8 @@ def _halves(rows: list[Row | SheetFault], notes: list[str]) -> Iterator[_Half | 
             yield from [row] * bool(headings)
             continue
         line, cells = row
+        if cells == headings:
+            continue
         if is_heading(cells):
             headings, labels = cells, _labels(line, cells, notes)
         elif headings and not any(cells[1:]) and labels[0] not in BLOCK_LABELS:

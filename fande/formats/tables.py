@@ -15,9 +15,11 @@ Rows = Sequence[Sequence[str | float | None]]
 DELIMITERS = ",;\t|"
 LARGEST_WORKBOOK = 32 * 2**20  # once unpacked
 MOST_CELLS = 2_000_000
+MOST_COLUMNS = 16_384  # as in a workbook
 MOST_LINES_IN_A_ROW = 50
 UNCALCULATED = "#UNCALCULATED"  # stands for a formula whose value was not saved
 
+_NOT_XML = re.compile("[\x00-\x1f\ufffe\uffff]")
 _NOT_TEXT_TO_A_SPREADSHEET = re.compile(r"\s*[=+\-@].*|[\d\s.,/:%]+", re.DOTALL)
 
 
@@ -30,6 +32,8 @@ def is_workbook(data: bytes) -> bool:
 def read_csv(text: str, delimiter: str) -> Iterator[Row | SheetFault]:
     """The rows that hold anything. A stray quotation mark spoils its own line and no other."""
     lines, start = split_lines(text), 0
+    if text.count(delimiter) > MOST_CELLS or max(line.count(delimiter) for line in lines) > MOST_COLUMNS:
+        raise Malformed(f"a table may have {MOST_COLUMNS:,} columns and {MOST_CELLS:,} cells at most", "split it")
     while start < len(lines):
         ahead = (line + "\n" for line in lines[start : start + MOST_LINES_IN_A_ROW])
         reader = csv.reader(ahead, delimiter=delimiter, skipinitialspace=True, strict=True)
@@ -48,7 +52,7 @@ def read_csv(text: str, delimiter: str) -> Iterator[Row | SheetFault]:
 
 def _padded(line: str, delimiter: str) -> list[str]:
     """The cells of a line that is sound but for spaces after its closing quotes."""
-    line = re.sub(rf'" +(?={re.escape(delimiter)}|$)', '"', line)
+    line = re.sub(rf'" ++(?={re.escape(delimiter)}|$)', '"', line)
     try:
         return list(map(tidy, next(csv.reader([line], delimiter=delimiter, skipinitialspace=True, strict=True))))
     except csv.Error:
@@ -136,7 +140,7 @@ def write_xlsx(worksheets: Mapping[str, Rows]) -> bytes:
         for line, row in enumerate(rows, 1):
             for column, value in enumerate(row, 1):
                 if value is not None:
-                    cell = worksheet.cell(line, column, value)
+                    cell = worksheet.cell(line, column, _NOT_XML.sub(" ", value) if isinstance(value, str) else value)
                     if isinstance(value, str):
                         cell.data_type, cell.number_format = "s", "@"  # openpyxl takes "=..." for a formula
         for heading, cells in zip(worksheet[1], zip(*rows, strict=True), strict=True):

@@ -19,9 +19,9 @@ from tests.desk.samples import carrier_fleet, end_fleet
 HOUSE_RULES = [
     "",
     "counters.full_group_places = false",
-    "victory.forces = 2\ncombat.squadrons = 1",
+    "victory.forces = 2\ncombat.squadrons = 2",
     "victory.forces = 5\ncombat.squadrons = 4",
-    "combat.squadrons = 0",
+    "victory.forces = 1",
     "units.federation.CVA.command = 1\nunits.federation.FF.attack = 0\nunits.klingon.D5.escorts = ['E4A']",
 ]
 

@@ -61,6 +61,7 @@ def test_a_folder_with_no_event_is_refused_and_left_alone(fande, tmp_path):
 def awkward(new_desk):
     desk = new_desk(AWKWARD, name="<b>Open</b>")
     hand_in(desk, short_sheet(*AWKWARD[:2], -4, 3))
+    desk.award({AWKWARD[0]: -4, AWKWARD[1]: 3}, "=pasted \x07 \udc80")
     return desk
 
 

@@ -4,8 +4,15 @@ import json
 from pathlib import Path
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from fande.desk.scoring import Scorer
+from fande.formats.record import Header
+from fande.formats.recording import Recording
+from fande.model.sides import SIDES
+from fande.players.base import play_out
+from fande.players.lookup import maker
 
 
 @pytest.fixture
@@ -53,6 +60,28 @@ def test_an_altered_die_is_named_and_scored_only_on_request(fande, played):
 def test_the_first_illegal_step_is_named(fande, played):
     line = rewrite(lambda step: "move" in step.get("order", "") and not step.update(order="move 2908 -> 1411: all"))
     assert f"line {line} " in scored(fande, status=1)
+
+
+ODD_VALUES = [None, -1, 0, 7, 1811, 2106, 10**30, 1.5, "", "x", "klingon", "D7", [], [[]], [1811], [[1, 2]], {}, True]
+
+
+@pytest.fixture(scope="module")
+def steps(rules):
+    recording = Recording(Header(dice="seeded", seed=3))
+    play_out(recording.game, [maker(rules, "captain", side)(3) for side in SIDES], recording)
+    return recording.record.text().splitlines()
+
+
+@settings(max_examples=25)
+@given(st.data())
+def test_a_record_with_a_mangled_effect_is_never_a_traceback(steps, data):
+    number = data.draw(st.sampled_from([number for number, line in enumerate(steps) if '"effects"' in line]))
+    step = json.loads(steps[number])
+    effect = data.draw(st.sampled_from(step["effects"]))
+    effect[data.draw(st.integers(0, len(effect) - 1))] = data.draw(st.sampled_from(ODD_VALUES))
+    scores = Scorer(unverified=True).read("game", "\n".join([*steps[:number], json.dumps(step)]).encode())
+    assert scores.refused or (scores.games[0].doubt or step == json.loads(steps[number]))
+    assert all(list(scored.lines()) and scored.to_json() for scored in scores.games)
 
 
 def test_an_unfinished_game_is_scored_as_it_stands(fande, played):
