@@ -31,7 +31,7 @@ def force(decision: rounds.ForceChoice, draft: Draft) -> Form:
     so_far = draft.so_far(decision, o.Force)
     if so_far is None:
         return force(decision, Draft(order=str(decision.default())))
-    form = Form("Click ships on the board to move them into your force or out of it. The enemy picks in secret too.")
+    form = Form("Click ships on the board to move them out of your force, or into it while it has room.")
     form.offer(decision, Button("Fight with this force", so_far))
     if leaders := (*so_far.ships, *forces.stations(decision.own)):
         places = max(map(places_under, leaders)) + decision.own.command_points + so_far.command_points

@@ -77,13 +77,14 @@ function press(control, repeated = false) {
 function swap(page) {
   const focused = document.activeElement?.dataset.key, typing = document.activeElement?.name === "order";
   const { scrollTop, dataset: { scroll } } = find(".asking"), odds = find("#odds"), stamp = state().stamp;
+  const boardTop = find("#board").scrollTop;
   const open = [...document.querySelectorAll("details[open][data-keep]")].map((details) => details.dataset.keep);
   for (const part of [...page.children]) document.getElementById(part.id).replaceWith(part);
 
   table.classList.toggle("moved-on", stamp !== state().stamp);
   for (const name of open) find(`[data-keep=${name}]`)?.setAttribute("open", "");
   const sameForm = find(".asking").dataset.scroll === scroll && (stamp === state().stamp || scroll === "production");
-  if (sameForm) find(".asking").scrollTop = scrollTop;
+  if (sameForm) [find(".asking").scrollTop, find("#board").scrollTop] = [scrollTop, boardTop];
   if (odds && find("#odds")) find("#odds").replaceWith(odds);
   settle();
   const again = typing ? find("[name=order]") : focused && keyed(focused);
