@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from fande.cli import common
+from fande.desk import house_rules
 from fande.desk.scoring import Refusal, Scored, Scorer, Scores
 from fande.model.files import LARGEST_FILE, write_file
 from fande.model.ruleset import Rules
@@ -93,7 +94,7 @@ def _brief(scored: Scored) -> str:
     flags = {
         "UNVERIFIED": scored.doubt,
         "UNFINISHED": not scored.finished,
-        "HOUSE RULES": scored.result.rules.overrides,
+        "HOUSE RULES": house_rules.changes(scored.result.rules),
     }
     marks = "".join(f" [{flag}]" for flag, raised in flags.items() if raised)
     return f"{scored.game or scored.file}: {verdict(scored.result, scored.players, scored.conceded)}{marks}"

@@ -61,9 +61,7 @@ class _Sitting:
 
     def make(self, did: str, said: list[str], reason: str = "", **facts: Any) -> Receipt:
         """Log a change, if the event as it would then be read back makes sense."""
-        if len(reason := tidy(reason)) > LONGEST_REASON:
-            raise Refused(f"a reason may be {LONGEST_REASON} characters long at most")
-        said = [*said, f"Reason: {reason}"] if reason else said
+        said = [*said, f"Reason: {_reason(reason)}"] if _reason(reason) else said
         change = self.journal.stamped({"said": said, "did": did, **facts})
         if did == "undo":
             self.event = changes.rebuild([*self.journal.changes, change])
@@ -174,7 +172,7 @@ class Desk:
 
     def correct(self, files: Iterable[Scores], reason: str = "") -> Receipt:
         """Replace results with those of new sheets or records."""
-        return self._take(list(files), reason)
+        return self._take(list(files), _reason(reason))
 
     def _take(self, files: list[Scores], correction: str | None) -> Receipt:
         refused = [refusal for scores in files for refusal in scores.refused]
@@ -189,7 +187,7 @@ class Desk:
                         lines.append(f"{scored.file}: {repeat}")
                         continue
                     if correction:
-                        outcome = evolve(outcome, remarks=[*outcome.remarks, f"Corrected: {tidy(correction)}"])
+                        outcome = evolve(outcome, remarks=[*outcome.remarks, f"Corrected: {correction}"])
                     result = results.logged(table, outcome, correction is not None and table.outcome is not None)
                     told = results.told(table, outcome)
                     changes.settle(trial, result)
@@ -210,7 +208,7 @@ class Desk:
 
     def award(self, scores: Mapping[str, int], reason: str, round: int | None = None) -> Receipt:
         """The judge's own figures for a table's two players, in place of a sheet or over one."""
-        if not tidy(reason):
+        if not (reason := _reason(reason)):
             raise Refused("a score that the judge enters needs its reason")
         if len(scores) != 2 or any(abs(score) > LARGEST_SCORE for score in scores.values()):
             raise Refused(f"give the score of each of a table's two players, up to {LARGEST_SCORE:,}")
@@ -218,9 +216,7 @@ class Desk:
             table = results.table_of(sitting.event, list(scores), round)
             named = {sitting.event.player(name): score for name, score in scores.items()}
             old = table.outcome or Outcome("judge")
-            outcome = Outcome(
-                "judge", named, old.sides, old.conceded, remarks=[f"Entered by the judge: {tidy(reason)}"]
-            )
+            outcome = Outcome("judge", named, old.sides, old.conceded, remarks=[f"Entered by the judge: {reason}"])
             return sitting.decide(table, outcome, reason)
 
     def forfeit(self, absent: Sequence[str], round: int | None = None, reason: str = "") -> Receipt:
@@ -230,9 +226,7 @@ class Desk:
         with self._sitting() as sitting:
             table = results.table_of(sitting.event, absent, round)
             if table.outcome and round is None:
-                fix = (
-                    f"if he gave up a game under way, use concede; to strike out the result, add --round {table.round}"
-                )
+                fix = f"if he gave up the game, use concede; to strike out the result, add --round {table.round}"
                 raise Refused(f"{table} has a result already ({table.outcome})", fix)
             outcome = Outcome("forfeit", absent=list(map(sitting.event.player, absent)))
             receipt = sitting.decide(table, outcome, reason)
@@ -308,6 +302,12 @@ class Desk:
             first, *others = logged[number - 1]["said"]
             said = f"Undid change {number}: {first}" + " (and the rest of it)" * bool(others)
             return sitting.amend(1, "undo", [said], reason, undoes=number)
+
+
+def _reason(text: str) -> str:
+    if len(reason := tidy(text)) > LONGEST_REASON:
+        raise Refused(f"a reason may be {LONGEST_REASON} characters long at most")
+    return reason
 
 
 def _check_plan(rounds: int | None, cuts: Sequence[int]) -> None:

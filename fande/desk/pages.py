@@ -92,7 +92,7 @@ def _crosstable(event: Event) -> dict[str, Any]:
 def end_sheets(rules: Rules, event: str = "", tables: Sequence[Table] = ()) -> str:
     """A page for each table, or one with no names."""
     halves = [_half(rules, side) for side in SIDES]
-    values = {"event": event, "tables": tables or [None], "halves": halves, "house": house_rules.changes(rules)}
+    values = {"event": event, "tables": tables, "halves": halves, "house": house_rules.changes(rules)}
     return render("fande.desk", "sheets.html", title="End sheet", **values)
 
 

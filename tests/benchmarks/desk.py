@@ -122,7 +122,7 @@ def main():
         records(Path(scratch), options.seed)
         import networkx  # noqa: F401 (so that no one pairing is charged for the import)
 
-        for players in (100, 256, 2560):
+        for players in (100, 256, 1024):
             event(rules, rng, Path(scratch) / f"event-{players}", players)
 
 
