@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations, islice
 from typing import NamedTuple
 
@@ -162,9 +162,17 @@ def explore(
 
 
 def run_gauntlet(
-    gauntlet: Gauntlet, players: Sequence[Entrant], games: int, workers: Workers, progress: Progress | None = None
+    gauntlet: Gauntlet,
+    players: Sequence[Entrant],
+    games: int,
+    workers: Workers,
+    progress: Progress | None = None,
+    enough: Callable[[], bool] = lambda: False,
 ) -> Study:
-    """A deal counts only once every set-up has played it, so that even a stopped study is fair."""
+    """A deal counts only once every set-up has played it, so that even a stopped study is fair.
+
+    After each deal, `enough` may end it.
+    """
     began, rules, bouts = time.perf_counter(), gauntlet.rules, len(gauntlet.bouts)
     study = Study(gauntlet, [Trial(player, opening(rules, gauntlet.on_an_empty_table(player))) for player in players])
 
@@ -182,6 +190,8 @@ def run_gauntlet(
             outcomes.clear()
         if progress:
             progress(done, total)
+        if not outcomes and enough():
+            break
     study.seconds, study.stopped = time.perf_counter() - began, workers.stopped * (study.games < games)
     return study
 

@@ -58,8 +58,13 @@ class _Budget:
     def spent(self) -> float:
         return self.played / self.games if self.games else self.elapsed / self.seconds
 
-    def games_left(self) -> int:
-        return self.games - self.played if self.games else int(self.played * (1 / self.spent - 1))
+    def is_spent(self) -> bool:
+        return self.spent >= 1
+
+    def to_confirm(self, bouts: int) -> int:
+        """The most games that each of two set-ups may play, in whole deals."""
+        left = (self.games - self.played) // 2 if self.games else MOST_TO_CONFIRM
+        return max(1, min(left, MOST_TO_CONFIRM) // bouts) * bouts
 
     def count_game(self, *_: int) -> None:
         self.played += 1
@@ -96,9 +101,8 @@ def optimize(
         _search(search, budget, workers)
         if not search.deals:
             raise Stopped(f"{workers.stopped or 'the budget ran out'} before any set-up had been tried")
-        searched, bouts = budget.played, len(gauntlet.bouts)
-        each = min(max(1, budget.games_left() // 2 // bouts) * bouts, MOST_TO_CONFIRM)
-        confirmation = run_gauntlet(gauntlet, [search.best.player, own], each, workers, budget.count_game)
+        searched, pair, each = budget.played, [search.best.player, own], budget.to_confirm(len(gauntlet.bouts))
+        confirmation = run_gauntlet(gauntlet, pair, each, workers, budget.count_game, budget.is_spent)
     return Found(gauntlet, own.name, search.best, search.tried, searched, confirmation, budget.elapsed, workers.stopped)
 
 
