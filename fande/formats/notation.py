@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from fande.model.board import Hex
@@ -27,7 +27,7 @@ class Reader:
         return self.rules.board.hex(text)
 
     def path(self, text: str) -> o.Path:
-        path = tuple(map(self.hex, re.sub(r"[-–—=]*[>→]|[-–—,]|\b(?:from|to)\b", " ", text, flags=re.I).split()))
+        path = tuple(map(self.hex, _ARROWS.sub(" ", text).split()))
         if len(path) < 2:
             raise Malformed("a path needs the hex that the ships leave and the one they go to", "write 1811 -> 2010")
         return path
@@ -59,7 +59,7 @@ class Reader:
         return Side.named(text)
 
     def move(self, text: str) -> tuple[o.Ships | None, tuple[tuple[Hex, o.Ships], ...]]:
-        ships, *rest = re.split(r"[;,]? ?\bdrop (?:at |in )?(\d+) ?:", text, flags=re.I)
+        ships, *rest = _DROPS.split(text)
         drops = tuple((self.hex(hex), self.ships(some)) for hex, some in zip(rest[::2], rest[1::2], strict=True))
         return self.some(ships), drops
 
@@ -90,6 +90,8 @@ class Reader:
         return o.Losses(int(match[1]), _hits(self.roster, match[2])) if match else o.Losses(0, _hits(self.roster, text))
 
 
+_ARROWS = re.compile(r"[-–—=]*[>→]|[-–—,]|\b(?:from|to)\b", re.I)
+_DROPS = re.compile(r"[;,]? ?\bdrop (?:at |in )?(\d+) ?:", re.I)
 _FORCE_PARTS = re.compile(r"\b(squadrons|scout|formation|drones|command points|no refill)\b", re.I)
 _STEPS = re.compile(r"\b((?:cripple|destroy)(?: group)?|devastate)\b", re.I)
 
@@ -194,16 +196,17 @@ def read_order(rules: Rules, side: Side, text: str) -> o.Order:
     """One order, or a batch: the word `orders` and then one order a line."""
     head, newline, rest = text.strip().partition("\n")
     if head.strip().casefold() == "orders":
-        return o.Batch(tuple(_read_line(Reader(rules, side), line) for line in rest.splitlines() if line.strip()))
+        return o.Batch(tuple(_read_line(rules, side, line) for line in rest.splitlines() if line.strip()))
     if newline:
         raise Malformed("that is more than one order", "put the word 'orders' on a line above them")
-    return _read_line(Reader(rules, side), head)
+    return _read_line(rules, side, head)
 
 
-def _read_line(reader: Reader, text: str) -> o.Order:
+@lru_cache(maxsize=1024)
+def _read_line(rules: Rules, side: Side, text: str) -> o.Order:
     if len(text) > LONGEST_ORDER:
         raise Malformed(f"an order may be {LONGEST_ORDER:,} characters long at most")
-    text = " ".join(text.split())
+    text, reader = " ".join(text.split()), Reader(rules, side)
     verb = _verb(text)
     if verb in VERBS:
         for regex, parts, form in _patterns(verb):

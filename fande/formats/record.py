@@ -83,11 +83,8 @@ class Step:
 
 
 def store_event(event: Event) -> list[Any]:
-    stored: list[Any] = [type(event).__name__]
-    for name in event.__match_args__:  # type: ignore[attr-defined]
-        value = getattr(event, name)
-        stored.append(value.key if isinstance(value, Side) else list(value) if type(value) is tuple else value)
-    return stored
+    values = [getattr(event, name) for name in event.__match_args__]  # type: ignore[attr-defined]
+    return [type(event).__name__, *[v.key if type(v) is Side else [*v] if type(v) is tuple else v for v in values]]
 
 
 def _read_event(name: str, *values: Any) -> Event:
@@ -229,17 +226,14 @@ def _dice_fit(dice: str, seed: int | None, extra: object) -> bool:
 
 
 _BLANK: dict[str, Any] = {"side": None, "order": None, "events": [], "effects": [], "note": None, "extra": {}}
+_KINDS = (str | None, str | None, list, list, str | None, dict)
+_SIDES = {None: None, **{side.key: side for side in SIDES}}
 
 
 def _read_step(number: int, data: Any) -> Step:
-    match _BLANK | data if isinstance(data, dict) and data.keys() <= _BLANK.keys() else None:
-        case {
-            "side": ("federation" | "klingon" | None) as key,
-            "order": (str() | None) as order,
-            "events": list(told),
-            "effects": list(changes),
-            "note": (str() | None) as note,
-            "extra": dict(extra),
-        } if (key or order is None) and all(type(event) is list and event for event in told):
-            return Step(None if key is None else Side.named(key), order, told, changes, note, extra)
+    if type(data) is dict and data.keys() <= _BLANK.keys():
+        key, order, told, changes, note, extra = values = (_BLANK | data).values()
+        well_formed = all(map(isinstance, values, _KINDS)) and key in _SIDES and (key or order is None)
+        if well_formed and all(type(event) is list and event for event in told):
+            return Step(_SIDES[key], order, told, changes, note, extra)
     raise Malformed(f"line {number} of the record is not a step")

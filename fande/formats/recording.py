@@ -37,9 +37,12 @@ class Recording:
 
     def answer(self, order: Order, side: Side | None = None, extra: Mapping[str, Any] | None = None) -> Step:
         """Answer the game and append the step. A refused answer changes neither."""
+        return self._answer(order, None, side, extra or {})
+
+    def _answer(self, order: Order, text: str | None, side: Side | None, extra: Mapping[str, Any]) -> Step:
         side, before = self.game.decision(side).side, self.game.position
         self.game.answer(order, side)
-        return self._write(side, str(order), before, extra or {})
+        return self._write(side, text or str(order), before, extra)
 
     def note(self, side: Side | None, text: str | None, extra: Mapping[str, Any] | None = None) -> None:
         self.record.steps.append(Step(side, note=text, extra=extra or {}))
@@ -58,11 +61,12 @@ class Recording:
             fresh = Step()
             self.note(step.side, step.note, step.extra)
         else:
-            fresh = self.answer(read_order(self.game.rules, step.side, step.order), step.side, step.extra)
+            fresh = self._answer(read_order(self.game.rules, step.side, step.order), step.order, step.side, step.extra)
         compare(step, fresh)
 
     def _write(self, side: Side | None, order: str | None, before: Position, extra: Mapping[str, Any]) -> Step:
-        changes = list(effects.between(before, self.game.position))
+        after = self.game.position
+        changes = [] if after is before else list(effects.between(before, after))
         step = Step(side, order, list(map(store_event, self._heard)), changes, None, extra)
         self._heard.clear()
         self.record.steps.append(step)

@@ -21,15 +21,13 @@ _HEX_LISTS = ("crates", "pdus_ordered", "depots")
 
 
 def between(before: Position, after: Position) -> Iterator[Effect]:
-    if before is after:
-        return
     if (clock := _clock(after)) != _clock(before):
         yield clock
     for side in SIDES:
         for name, old, new in (("ships", before.ships, after.ships), ("bases", before.bases, after.bases)):
             had, has = old[side], new[side]
-            if had != has:
-                for hex in sorted(hex for hex in had.keys() | has.keys() if had.get(hex) is not has.get(hex)):
+            if had is not has and had != has:
+                for hex in sorted([hex for hex in had | has if had.get(hex) is not has.get(hex)]):
                     if (units := plain(has.get(hex, ()))) != plain(had.get(hex, ())):
                         yield [name, side.key, hex, write_ships(units)]
         if before.ledgers[side] != after.ledgers[side]:
@@ -39,9 +37,10 @@ def between(before: Position, after: Position) -> Iterator[Effect]:
         yield ["sorties", [[sortie.side.key, *sortie[1:]] for sortie in after.sorties]]
     if before.devastated != after.devastated:
         yield ["devastated", list(after.devastated)]
-    for name in ("destroyed_bats", "scarred_bats"):
-        if getattr(before, name) != getattr(after, name):
-            yield [name, [[side.key, hex] for side, hex in getattr(after, name)]]
+    if before.destroyed_bats != after.destroyed_bats:
+        yield ["destroyed_bats", [[side.key, hex] for side, hex in after.destroyed_bats]]
+    if before.scarred_bats != after.scarred_bats:
+        yield ["scarred_bats", [[side.key, hex] for side, hex in after.scarred_bats]]
 
 
 def _clock(position: Position) -> Effect:

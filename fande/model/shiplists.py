@@ -21,11 +21,17 @@ _COUNTED = re.compile(r"(?:(\d{1,9})X)?+(\d{1,9})?(\D.*?)(?:X(\d{1,9}))?")
 _SHIP = re.compile(r"(\d?)([^()*]+)(\*?)(?:\((\d{1,3})\))?(\*?)")
 _BRACKETED = re.compile(r"\(\s*(\d*[ X]*[A-Z](?:[^()]|\(\d+\))*)\)")
 _LOOSE = re.compile(r" \+ ?| \(\d+\)")  # a space typed inside `TG + BP` or `CVS (4)`
+_AS_PRINTED = re.compile(r" ?(?:(?!CRIP|NONE|ALONE)(?:\d+X)?[A-WYZ][A-Z0-9+*]*(?:\(\d+\)[A-Z0-9+*]*)?(?:, |$))++ ?")
 _BRACKET_MARK = "\0"
 
 
 def write_ships(counters: Iterable[Counter]) -> str:
     """A list that `read_ships` reads back as the same counters."""
+    return _write(tuple(counters))
+
+
+@lru_cache(maxsize=1024)
+def _write(counters: tuple[Counter, ...]) -> str:
     counts: dict[str, int] = {}
     for counter in counters:
         counts[counter.text] = counts.get(counter.text, 0) + 1
@@ -41,12 +47,13 @@ def read_ships(roster: Roster, text: str, crippled: bool = False) -> tuple[Count
 
 @lru_cache(maxsize=2048)
 def _read(roster: Roster, text: str, crippled: bool) -> tuple[Counter, ...]:
-    entries = _entries(text.upper().replace("×", "X").replace(_BRACKET_MARK, "?"))
-    if sum(entry.count or 1 for entry in entries) > MOST_COUNTERS:
-        raise Malformed(f"a ship list may name {MOST_COUNTERS:,} counters at most")
+    text = text.upper().replace("×", "X").replace(_BRACKET_MARK, "?")
     counters: list[Counter] = []
-    for entry in entries:
+    plain = _AS_PRINTED.fullmatch(text)  # one word an entry, so there is nothing to join up
+    for entry in map(_Entry, text.strip(" ,").split(", ")) if plain else _entries(text):
         counters += _counters(roster, entry.name, entry.count, entry.alone, crippled or entry.crippled)
+        if len(counters) > MOST_COUNTERS:
+            break
     if len(counters) > MOST_COUNTERS:
         raise Malformed(f"a ship list may name {MOST_COUNTERS:,} counters at most")
     return tuple(counters)
