@@ -44,14 +44,14 @@ def test_every_kind_of_decision_gets_a_legal_order_and_one_sentence(rules):
 def test_a_movement_hint_is_the_whole_turn_and_leaves_the_file_alone(fande, rules):
     game = saved_at(asking("movement"))
     before = Path("game.fande").read_bytes()
-    shown = json.loads(fande("hint", "game.fande", "--effort", 10, "--json").stdout)
+    shown = json.loads(fande("hint", "game.fande", "--effort", 15, "--json").stdout)
     assert (shown["side"], shown["decision"], shown["orders"][-1]) == ("federation", "movement", "done")
     assert shown["why"].startswith("It should take")
     assert "more in tournament score than doing nothing" in shown["why"]
     game.answer(read_order(rules, FEDERATION, "\n".join(["orders", *shown["orders"]])))
     assert playouts.play(game, playouts.combat_over).result().tallies[FEDERATION].objective_points > 0
     assert Path("game.fande").read_bytes() == before
-    text = fande("hint", "game.fande", "--effort", 10).stdout
+    text = fande("hint", "game.fande", "--effort", 15).stdout
     assert all(part in text for part in (*shown["orders"], shown["why"], f"score: {shown['expected_score']:g} "))
 
 

@@ -25,7 +25,7 @@ FACTORS_PER_COMMAND_POINT = 4
 COUNT_PER_WEAR = 0.45  #: a lost factor lowers the 300 count by less, for spare ships step in
 COUNT_PER_BUILD = 14
 COUNT_PER_COMBAT = -7
-COUNT_SPREAD = 9  #: of one combat phase
+COUNT_SPREAD = 6  #: of one combat phase
 
 
 class Outlook(NamedTuple):

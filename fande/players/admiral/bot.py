@@ -12,7 +12,7 @@ from fande.rules.orders import Order
 
 
 class Admiral(Captain):
-    effort = 100  #: simulations for the plan of a turn; every other search takes a share of this many
+    effort = 75  #: simulations for the plan of a turn; every other search takes a share of this many
 
     def __init__(self, seed: int = 0, effort: int | None = None) -> None:
         super().__init__(seed)

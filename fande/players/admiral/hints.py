@@ -25,7 +25,7 @@ from fande.players.captain.bot import all_of
 from fande.rules import orders as o
 from fande.rules.movement import reserves
 
-EFFORT_PER_GAME = 5  #: a hint is scored by one whole game for so much effort
+EFFORT_PER_GAME = 3  #: a hint is scored by one whole game for so much effort
 MOST_NAMED = 4  #: hexes in a sentence
 LONGEST_QUOTE = 50
 
@@ -127,17 +127,17 @@ def _purposes(view: View, decision: Decision, trial: _Trial) -> Iterator[str]:
     falls = {hex: trial.chance_to_fall(defender, hex) for hex in hexes if hex in stakes}
     if isinstance(decision, Movement):
         yield from _attack(view, hexes, {hex: chance for hex, chance in falls.items() if chance}, stakes)
-    elif falls and view.side is defender:
-        yield f"in playouts you hold {_listed([f'{label(hex)} ({1 - chance:.0%})' for hex, chance in falls.items()])}"
     elif falls:
-        yield f"in playouts you take {_listed([f'{label(hex)} ({chance:.0%})' for hex, chance in falls.items()])}"
+        verb, odds = ("holds", {h: 1 - c for h, c in falls.items()}) if view.side is defender else ("falls", falls)
+        yield f"{_listed([f'{label(hex)} {verb} in {chance:.0%}' for hex, chance in odds.items()])} of playouts"
     elif hexes and isinstance(decision, Reaction):
         yield f"it moves to {label(hexes[0])} to head the stack off"
     elif orders and (purpose := _PURPOSES.get(decision.name)):
         yield purpose
     if isinstance(decision, InBattle):
         own, enemy = trial.wear(view.side), trial.wear(view.side.enemy)
-        yield f"the rest of the battle costs your ships about {own:.0f} attack factors and the enemy's {enemy:.0f}"
+        if round(own) or round(enemy):
+            yield f"your ships lose about {own:.0f} more attack factors in this battle, and the enemy's {enemy:.0f}"
 
 
 def _attack(view: View, hexes: list[Hex], falls: dict[Hex, float], stakes: dict[Hex, int]) -> Iterator[str]:
