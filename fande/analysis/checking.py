@@ -117,7 +117,10 @@ class _Rehearsal:
         order, side = written.order, self.side
         if isinstance(order, o.Retrograde):  # suppose that they fought
             table.put_ships(side, order.path[0], marked(table.ships[side].get(order.path[0], ()), status.FOUGHT))
+        balance = table.ledgers[side].ep
         order = _PHASES[written.decision](table, side).carry_out(table, order)
+        if isinstance(order, o.Strategic):  # in play these may be repaired ships, which go free
+            table.enter(side, ep=balance)
         if isinstance(order, o.Move):
             left = list(order.ships or ())
             for hex, ships in order.drops:
@@ -159,6 +162,10 @@ class _Rehearsal:
             table.enter(side, ep=max(table.ledgers[side].ep, table.rules.figures.economy.income))
             if any(not ship.ships for ship in ships):
                 ships += (roster.new(roster.first("tug")),)
+        if isinstance(order, o.Strategic):
+            ships = marked(ships, status.REPAIRED)
+        if isinstance(order, o.Upgrade) and (first := setup.empty_table(table.rules).bases[side].get(hex)):
+            table.put_bases(side, hex, first)  # an earlier upgrade may have been lost
         if isinstance(order, o.Fortify):  # its PDUs may have been shot away
             table.put_bases(side, hex, ())
         table.add(side, hex, stack(ships))
