@@ -27,9 +27,9 @@ MOST_EFFORT = 10_000
 @click.option("--seed", type=int, default=0, show_default=True, help="For the admiral's own dice; try another opinion.")
 @common.json_option
 def command(game: Path, side: Side | None, effort: int, seed: int, as_json: bool) -> None:
-    """Ask the admiral what he would answer in a saved game, why, and what score he expects.
+    """Ask the admiral what it would answer in a saved game, why, and what score it expects.
 
-    He sees only what that side may see, and never the dice to come. The game is played under the rules
+    It sees only what that side may see, and never the dice to come. The game is played under the rules
     in its record, and is not changed.
 
     \b
