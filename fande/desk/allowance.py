@@ -106,7 +106,9 @@ def _prices(rules: Rules, side: Side, kind: UnitClass, turns: int) -> Iterator[D
     if kind.converts_from:
         price = min(kind.converts_from.values())
         minor = economy.minor_conversions * turns * (price <= economy.minor_conversion_cost)
-        yield from [price + kind.fighter_cost] * (minor + economy.major_conversions)
+        yield from [min(production.conversion_cost(kind, old) for old in kind.converts_from)] * (
+            minor + economy.major_conversions
+        )
     try:
         yield from [production.overbuild_cost(Position(rules), kind)] * MOST_EXTRA
     except Illegal:

@@ -188,6 +188,9 @@ class Desk:
                         continue
                     if correction:
                         outcome = evolve(outcome, remarks=[*outcome.remarks, f"Corrected: {correction}"])
+                    if correction is not None and table.outcome and table.outcome.conceded and not outcome.conceded:
+                        stands = f"The concession by {table.outcome.conceded} stands; to undo it, clear the result."
+                        outcome = evolve(outcome, conceded=table.outcome.conceded, remarks=[*outcome.remarks, stands])
                     result = results.logged(table, outcome, correction is not None and table.outcome is not None)
                     told = results.told(table, outcome)
                     changes.settle(trial, result)

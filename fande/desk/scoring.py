@@ -130,11 +130,14 @@ class Scorer:
         for path in paths:
             found = list(_walk(path)) if os.path.isdir(path) else [path]  # noqa: PTH112 (it never raises)
             for file in found or [Refusal(str(path), None, "the folder holds no files")]:
-                yield Scores(refused=[file]) if isinstance(file, Refusal) else self._read_path(file)
+                yield Scores(refused=[file]) if isinstance(file, Refusal) else self._read_path(file, file != path)
 
-    def _read_path(self, path: Path) -> Scores:
+    def _read_path(self, path: Path, in_folder: bool) -> Scores:
         try:
-            return self.read(str(path), read_bytes(path))
+            data = read_bytes(path)
+            if in_folder and _is_paperwork(path, data):
+                return Scores(notes=[f"{path} is neither a sheet nor a record, and is not read"])
+            return self.read(str(path), data)
         except Refused as error:
             return Scores(refused=[Refusal(str(path), None, str(error))])
 
@@ -220,6 +223,14 @@ class Scorer:
         if self.two_party is None:
             raise Unverified("the commitments of a two-party record cannot be checked here")
         return self.two_party(record)
+
+
+def _is_paperwork(path: Path, data: bytes) -> bool:
+    """A folder's read-me, or results saved as JSON."""
+    if path.suffix.casefold() not in (".md", ".json"):
+        return False
+    text = decode(data)
+    return not names_a_side(text) and '"fande"' not in text[:100]
 
 
 def _refusal(file: str, error: Refused) -> Refusal:

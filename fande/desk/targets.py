@@ -52,7 +52,7 @@ def _read(text: str) -> tuple[int, list[Hex], list[Hex]]:
     hexes: list[Hex] = []
     built: list[Hex] = []
     text = text.casefold().rstrip(".")
-    for word in re.findall(r"new ?\d+|[^\s,;/&+()]+", "" if text in NOTHING else text):
+    for word in re.findall(r"new ?\d+|[^\s,;/&+()#]+", "" if text in NOTHING else text):
         if match := re.fullmatch(r"(new ?)?([0-9]{3,4})", word):
             (built if match[1] else hexes).append(int(match[2]))
         elif re.fullmatch(r"[0-9]{1,2}", word):
@@ -61,6 +61,8 @@ def _read(text: str) -> tuple[int, list[Hex], list[Hex]]:
             raise Malformed(f"{word[:40]!r} is neither a hex nor a count", "write 1811, 1813 or 2 or new 1910")
     if len(counts) > 1 or (counts and hexes and counts != [len(hexes) + len(built)]):
         raise Ambiguous(f"{text[:40]!r} mixes counts and hexes", "give every hex, or one count")
+    if built and not hexes and counts and counts[0] >= len(built) and "(" in text:
+        return counts[0] - len(built), hexes, built  # `2 (new 1910)` gives the total, then says which are new
     return 0 if hexes else sum(counts), hexes, built
 
 

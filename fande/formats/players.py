@@ -31,7 +31,8 @@ def name_key(name: str) -> str:
 
 
 def unaccented(name: str) -> str:
-    return "".join(char for char in unicodedata.normalize("NFD", name_key(name)) if not unicodedata.combining(char))
+    letters = unicodedata.normalize("NFD", name_key(name)).translate(str.maketrans("łøđħı", "lodhi"))
+    return "".join(char for char in letters if not unicodedata.combining(char))
 
 
 def read_players(file: str, data: bytes) -> list[str]:
@@ -75,7 +76,7 @@ def _heading(rows: Iterable[Row | SheetFault]) -> tuple[int, int] | None:
 
 
 def _column(rows: Iterable[Row | SheetFault]) -> list[tuple[int, str]]:
-    heading = _heading(rows)
+    heading, width = _heading(rows), 0
     names = []
     for row in rows:
         if isinstance(row, SheetFault):
@@ -85,7 +86,11 @@ def _column(rows: Iterable[Row | SheetFault]) -> list[tuple[int, str]]:
             raise Ambiguous(f"line {line} has several cells", "head the column of names 'player'")
         if heading is None:
             names.append((line, "".join(cells)))
+        elif line == heading[0]:
+            width = len(cells)
         elif line > heading[0]:
+            if any(cells[width:]):
+                raise Ambiguous(f"line {line} has more cells than the heading", "put quotes round a name with a comma")
             names.append((line, "".join(cells[heading[1] : heading[1] + 1])))
     return names
 

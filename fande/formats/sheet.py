@@ -27,6 +27,7 @@ _SYNONYMS = {
     "built": ("builds", "extra builds", "overbuilt"),
     "changed": ("converted", "substituted"),
     "factors": ("combat factors",),
+    "turns": ("turn", "turns played", "last turn", "after turn"),
     "devastated": ("devastated planets", "planets devastated"),
     **{label: (f"{label} planets", f"{label} planet") for label in DEVASTATED.values()},
     "player": ("name", "player name"),
@@ -54,7 +55,7 @@ _LABELS |= {_words(word): label for label, words in _SYNONYMS.items() for word i
 _SIDES = {side.key: side for side in SIDES}
 _LABELLED = re.compile(r"([^:=\t]{1,40})[:=\t](.*)")
 _INVISIBLE = re.compile("[\u200b\ufeff\u00ad\u2060\x1a\ud800-\udfff]")
-_COMMENT = re.compile(r"(?:^|\s)#.*")
+_COMMENT = re.compile(r"(?:^|\s)#(?![0-9]{4}\b).*")  # `#1811` is somebody's way to write a hex
 
 
 def label_of(text: str) -> str | None:
@@ -181,8 +182,11 @@ def _games(lines: Iterator[_Line]) -> Iterator[list[_Line]]:
     begun = False
     for line in lines:
         if begun and line.label in NAMING_LABELS:
-            yield game
-            game, begun = [], False
+            # A 'turns' line set apart from the block above it, and hard by this heading, is part of the heading.
+            last = game[-1]
+            heads = last.label == "turns" and game[-2].number + 1 < last.number == line.number - 1
+            yield game[:-1] if heads else game
+            game, begun = [last] * heads, False
         game.append(line)
         begun |= line.label in _SIDES
     yield game

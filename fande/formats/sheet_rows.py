@@ -24,6 +24,8 @@ from fande.model.sides import Side
 COLUMNS = (*GAME_LABELS, "player", "side", *BLOCK_LABELS)
 MOST_TITLE_ROWS = 50
 EXACT_DIGITS = 15  # all that a spreadsheet keeps of a number
+_SCORED = (*TARGET_LABELS[:3], "crippled")
+_SOUNDS_SCORED = re.compile(r"\b(bats|base|station|planet|kill|destr|devastat|crip)", re.I)
 
 
 def is_heading(cells: list[str]) -> bool:
@@ -95,11 +97,10 @@ def _labels(line: int, headings: list[str], notes: list[str]) -> list[str | None
     missing = {label.casefold(): label for label in (*BLOCK_LABELS, "player", "side") if label not in labels}
     unread = [heading[:40] for heading in headings if heading and not label_of(heading)]
     for heading in unread:  # a misspelt column, passed over, would silently cost its points
-        cutoff = 0 if re.search(r"(?i)\bbats\b|devastat", heading) else 0.8
-        if close := difflib.get_close_matches(heading.casefold(), missing, n=1, cutoff=cutoff):
-            raise SheetFault(
-                line, f"there is no column {heading!r}", f"did you mean {missing[close[0]]}? If not, call it note"
-            )
+        close = difflib.get_close_matches(heading.casefold(), missing, n=1, cutoff=0.8)
+        if close or (_SOUNDS_SCORED.search(heading) and not set(_SCORED) <= set(labels)):
+            meant = missing[close[0]] if close else " or ".join(label for label in _SCORED if label not in labels)
+            raise SheetFault(line, f"there is no column {heading!r}", f"did you mean {meant}? If not, call it note")
     if "side" not in labels:
         raise SheetFault(line, "there is no column headed 'side'", "add one that says Federation or Klingon")
     if unread and (note := f"columns not read: {', '.join(unread)}") not in notes[-20:]:
@@ -159,8 +160,8 @@ def _block(half: _Half) -> Block:
         raise SheetFault(half.line, error.reason if written else "the side is blank", error.fix) from None
     block = Block(side, half.cells.get("player", ""), half.line)
     for label in BLOCK_LABELS:
-        if text := half.cells.get(label):
-            block.entries[label] = entry = Entry(label, text, half.line)
+        if written := half.cells.get(label, ""):
+            block.entries[label] = entry = Entry(label, written, half.line)
             if label in (*TARGET_LABELS, "factors"):
                 entry.text = _as_typed(entry)
     return block
