@@ -21,6 +21,7 @@ def verify(record: Record) -> Recording:
         who = f"the {side} player" if side is not None else f"the player who {('started', 'joins')[duty.seat]} it"
         seen = ", and can already have seen the dice" * (duty.kind == "reveal")
         recording.caveats.append(f"the game is waiting for {who}, who has to {owed(protocol)}{seen}")
+    recording.caveats.append(f"its fingerprint, which each player can confirm, is {fingerprint(record)}")
     return recording
 
 

@@ -83,8 +83,15 @@ def excerpt(plan: Plan, position: Position) -> Iterator[str]:
     """
     now = turn, own = position.turn, position.mover is plan.side
     yield from (f"side: {plan.side}", f"default: {plan.default}")
-    in_force = set(plan.clauses(*now))
-    yield from standing_lines(standing for standing in plan.standing if standing.clause in in_force)
+    in_force, owner = set(plan.clauses(*now)), position.rules.board.owner
+    bound = [standing for standing in plan.standing if standing.clause in in_force]
+    if not own and position.mover is position.first:  # his own half is to come, and its battles show its targets
+        bound = [
+            s
+            for s in bound
+            if s.turn is None or s.enemy_turn_only or owner.get(s.clause.hex or 0, plan.side) is plan.side
+        ]
+    yield from standing_lines(bound)
     orders = [written.order for written in plan.written if (written.turn, written.own_turn) == now]
     other_half = [(turn, not own)] * (position.mover is position.first)
     later = [

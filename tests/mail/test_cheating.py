@@ -303,5 +303,5 @@ def test_passing_a_mail_game_off_as_one_with_dice_entered_by_hand(replied, fande
 
 
 def test_the_judge_is_told_who_walked_away_from_the_dice(replied):
-    (caveat,) = verify(replied[1].record).caveats
+    caveat, _fingerprint = verify(replied[1].record).caveats
     assert "waiting for the Klingon player" in caveat and "can already have seen the dice" in caveat

@@ -5,12 +5,15 @@ import sys
 
 import pytest
 
+from fande.formats.plan import load_plan
 from fande.game.events import Failed, Ordered
 from fande.mail import fingerprint, verify
+from fande.mail.writing import excerpt
 from fande.model.sides import FEDERATION, KLINGON
 from fande.players.captain import Captain
 from fande.players.lookup import bot
 from fande.rules import orders as o
+from fande.rules.setup import empty_table
 from tests.mail.conftest import FED_PLAN, KLINGON_PLAN
 from tests.mail.post import Seat, mailings, repeatable
 
@@ -33,7 +36,8 @@ def test_two_bots_play_a_game_that_anyone_can_score(tmp_path, fande):
     assert ends[0]["result"] == ends[1]["result"] and ends[0]["fingerprint"] == fingerprint(one.record)
     assert ends[0]["result"][ends[0]["side"]]["player"] == "Blue"
     assert one.game.read_bytes() == other.game.read_bytes() == before
-    assert not verify(one.record).caveats
+    (caveat,) = verify(one.record).caveats
+    assert "fingerprint" in caveat
     (scored,) = json.loads(fande("score", one.game, "--json").stdout)["games"]
     assert all(scored[side] == ends[0]["result"][side] for side in ("federation", "klingon"))
 
@@ -199,3 +203,11 @@ def test_every_template_is_an_orders_file_that_serves(tmp_path):
     one.refuses("exists already", "--template", blank)
     assert "\n  retreat when crippled >= 4\n" in blank.read_text()
     assert "# withdraw cripples" not in blank.read_text()  # it carries on the standing orders last bound
+
+
+def test_the_second_players_targets_stay_secret_during_the_first_players_half(rules):
+    plan, position = load_plan(rules, "klingon-hammer"), empty_table(rules)
+    position.turn, position.first, position.mover = 1, FEDERATION, FEDERATION
+    assert "2715" not in "\n".join(excerpt(plan, position))
+    position.mover = KLINGON
+    assert "battle 2715: direct planet" in "\n".join(excerpt(plan, position))
