@@ -47,10 +47,13 @@ def checked(plan: Plan, position: Position | None = None) -> Plan:
     return plan
 
 
-def check(plan: Plan, position: Position | None = None) -> Findings:
-    """Every fault in a plan. Given a game's position, the orders still to come are checked from there."""
+def check(plan: Plan, position: Position | None = None, midway: bool = False) -> Findings:
+    """Every fault in a plan. Given a game's position, the orders still to come are checked from there.
+
+    `midway` says that its phase is under way, so that any of that phase's orders may have been carried out.
+    """
     rehearsal = _Rehearsal(plan, position)
-    rehearsal.run()
+    rehearsal.run(midway)
     return Findings(sorted(plan.faults + rehearsal.faults, key=lambda fault: fault.line), rehearsal.doubts)
 
 
@@ -66,7 +69,7 @@ class _Rehearsal:
         table.sorties = ()
         self.certain = False  #: the table is the real one; even on turn 1 the enemy may move first, and ships with him
 
-    def run(self) -> None:
+    def run(self, midway: bool) -> None:
         table, side = self.table, self.side
         done = table.ledgers[side].incomes
         phase, names = (
@@ -74,11 +77,13 @@ class _Rehearsal:
             list(dict.fromkeys(DECISIONS.values())),
         )
         if not table.turn:
-            self._rehearse(0, ["setup"])
+            begun = bool(table.ships[side])
+            self._rehearse(0, ["setup"] * bool(table.ledgers[side].unplaced), midway=begun)
         elif table.mover is side:
             now = names.index(phase) if phase in names else names.index("battle_order")
             self.certain = now <= names.index("movement")
-            self._rehearse(done, names[now:] if phase != "over" else [])
+            self._rehearse(done, names[now : now + 1] * (phase != "over"), midway)
+            self._rehearse(done, names[now + 1 :] * (phase != "over"))
         for turn in range(done + 1, len(self.plan.rules.turns) + 1):
             table = self.table
             table.turn, table.mover = turn, side
@@ -88,15 +93,18 @@ class _Rehearsal:
             production.deliver(self.table, side)
             self._rehearse(turn, names[1:])
 
-    def _rehearse(self, turn: int, decisions: list[str]) -> None:
+    def _rehearse(self, turn: int, decisions: list[str], midway: bool = False) -> None:
+        before, self.certain = self.table, self.certain and not midway
         for decision in decisions:
             due = [w for w in self.plan.written if (w.turn, w.decision) == (turn, decision)]
             for written in sorted(due, key=lambda w: not isinstance(w.order, o.Place)):
                 try:
                     self._try(written)
                 except Refused as error:
-                    self.faults.append(Fault.of(written.line, str(written.order), error))
+                    (self.doubts if midway else self.faults).append(Fault.of(written.line, str(written.order), error))
             self.certain &= decision != "movement"
+        if midway and turn:
+            self.table = before  # so that nothing is paid for twice
 
     def _try(self, written: Written) -> None:
         order = written.order

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import click
-from attrs import asdict
+from attrs import asdict, evolve
 
 from fande.analysis.checking import check
 from fande.analysis.threats import threats
@@ -10,6 +10,7 @@ from fande.cli import common
 from fande.formats.plan import Fault, load_plan
 from fande.formats.record import load_record
 from fande.formats.recording import replay
+from fande.game.phase import Phase
 from fande.model.ruleset import Rules
 from fande.model.sides import Side
 from fande.players.setting_up import set_up_plan
@@ -17,7 +18,7 @@ from fande.views.threats import threat_json, threat_lines
 
 
 @click.command("check")
-@click.argument("orders")
+@click.argument("orders", type=common.PLAYER)
 @click.option("--game", type=common.FILE, help="Check the orders still to come against this saved game.")
 @click.option("--side", type=common.SIDE, help="Whose orders they are, if the file does not say.")
 @common.rules_option
@@ -32,9 +33,15 @@ def command(orders: str, game: Path | None, side: Side | None, rules: Rules, as_
     Example:
       fande check my-plan.txt
     """
-    position = replay(load_record(game)).game.position if game else None
+    played = replay(load_record(game)).game if game else None
+    position = played.position if played else None
+    common.check_same_rules(played.rules if played else rules, rules)
     plan = load_plan(position.rules if position else rules, orders, side)
-    faults, doubts = check(plan, position)
+    fresh = played is None or any(
+        isinstance(d, Phase) and d.side is plan.side and not d.answered for d in played.pending
+    )
+    faults, doubts = check(plan, position, midway=not fresh)
+    faults, doubts = ([evolve(f, text=plan.lines.get(f.line, f.text)) for f in some] for some in (faults, doubts))
     sets_up = any(not written.turn for written in plan.written)
     danger = threats(position or set_up_plan(plan), plan.side) if not faults and (sets_up or position) else []
     if as_json:

@@ -1,6 +1,8 @@
 """Options and output that the commands share."""
 
+import glob
 import json
+import os
 import shutil
 import sys
 import textwrap
@@ -9,9 +11,10 @@ from pathlib import Path
 from typing import Any
 
 import click
+from click.shell_completion import CompletionItem
 
 from fande.model.errors import Refused
-from fande.model.ruleset import read_rules
+from fande.model.ruleset import Rules, read_rules
 from fande.model.sides import Side
 
 FILE = click.Path(path_type=Path)  # a missing file is refused input, not wrong usage, so readers report it
@@ -27,7 +30,24 @@ class SideType(click.ParamType[Side]):
             self.fail(str(error), param, ctx)
 
 
-SIDE = SideType()
+class PlayerType(click.ParamType[str]):
+    """A bot, an orders file or module:Class. It is only text, but it completes."""
+
+    name = "player"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        return str(value)
+
+    def shell_complete(self, ctx: click.Context, param: click.Parameter, incomplete: str) -> list[CompletionItem]:
+        from fande.formats.plan import BOTS, shipped_plans
+
+        folder, start = os.path.split(incomplete)
+        files = [str(Path(folder, file.name)) for file in Path(folder).glob(f"{glob.escape(start)}*")]
+        names = [name for name in (*BOTS, *shipped_plans()) if name.startswith(incomplete)]
+        return [CompletionItem(name) for name in names + sorted(files)]
+
+
+SIDE, PLAYER = SideType(), PlayerType()
 
 rules_option = click.option(
     "--rules",
@@ -38,6 +58,18 @@ rules_option = click.option(
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON and nothing else.")
 force_option = click.option("--force", is_flag=True, help="Overwrite the output file if there is one.")
+
+
+def rules_given() -> bool:
+    return click.get_current_context().get_parameter_source("rules") is click.core.ParameterSource.COMMANDLINE
+
+
+def check_same_rules(of_record: Rules, given: Rules) -> None:
+    """A saved game carries its own rules, so --rules can only confirm them."""
+    if rules_given():
+        from fande.desk.house_rules import check_same
+
+        check_same(of_record, given)
 
 
 def check_writable(path: Path | None, force: bool) -> None:
@@ -70,6 +102,8 @@ def _printable(line: str, encoding: str) -> str:
     """Users' text stays text: no control character reaches the terminal, nor one that it cannot encode."""
     if not line.isprintable():
         line = "".join(char if char.isprintable() else " " for char in line)
+    if not encoding.lower().startswith("utf"):
+        line = line.replace("±", "+/-")
     return line.encode(encoding, "replace").decode(encoding)
 
 

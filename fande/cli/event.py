@@ -8,7 +8,7 @@ import click
 from attrs import asdict, evolve
 
 from fande.cli import common
-from fande.cli.score import read_files, rules_given, unverified_option, verify_by_mail
+from fande.cli.score import read_files, unverified_option, verify_by_mail
 from fande.desk import house_rules, listings
 from fande.desk.desk import Desk, Receipt
 from fande.desk.scoring import Scores
@@ -60,7 +60,7 @@ def at_desk(name: str, example: str) -> Callable[[Callable[..., None]], click.Co
         @wraps(function)
         def run(folder: Path, rules: Rules, **options: Any) -> None:
             desk = Desk(folder)
-            if rules_given() and house_rules.changes(own := desk.event().rules) != house_rules.changes(rules):
+            if common.rules_given() and house_rules.changes(own := desk.event().rules) != house_rules.changes(rules):
                 raise Refused(f"the event is under {house_rules.describe(own)}", "its rules are set by 'event new'")
             function(desk, **options)
 

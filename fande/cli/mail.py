@@ -19,7 +19,12 @@ from fande.views.score import result_json
 @click.argument("game", type=common.FILE)
 @click.option("--secret", type=common.FILE, metavar="FILE", required=True, help="Your own file. Never send it.")
 @click.option("--side", type=common.SIDE, help="Your side.  [default: by the opening roll]")
-@click.option("--player", metavar="P", help="Who writes your orders. Without it, nothing that takes orders is done.")
+@click.option(
+    "--player",
+    type=common.PLAYER,
+    metavar="P",
+    help="Who writes your orders. Without it, nothing that takes orders is done.",
+)
 @click.option("--answer", multiple=True, metavar="ORDER", help="Your answer when the game has stopped to ask you.")
 @click.option("--go-on", is_flag=True, help="Leave that answer to your orders.")
 @click.option("--template", "blank", type=common.FILE, metavar="FILE", help="Write an orders file for what you owe.")

@@ -24,9 +24,9 @@ from fande.views.threats import HEAT_TITLE, threat_arrows, threat_heat, threat_j
 
 
 @click.command("map")
-@click.argument("files", nargs=-1, metavar="[FILE]...")
+@click.argument("files", nargs=-1, type=common.PLAYER, metavar="[FILE]...")
 @click.option("--out", type=common.FILE, metavar="MAP.svg", help="Draw the map into this file.")
-@click.option("--vs", metavar="P", help="The bot or orders file that sets up against one set-up.")
+@click.option("--vs", type=common.PLAYER, metavar="P", help="The bot or orders file that sets up against one set-up.")
 @click.option("--side", type=common.SIDE, help="Only this side's targets; also whose set-up it is, if it does not say.")
 @click.option("--turn", type=click.IntRange(1), metavar="N", help="Show a saved game as this turn began.")
 @click.option("--target", metavar="HEX", help="Only this target, with every way to it drawn and listed.")

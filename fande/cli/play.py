@@ -24,8 +24,10 @@ INTERRUPTED = 130  #: the exit status that shells give to Ctrl-C
 
 
 @click.command("play")
-@click.option("--fed", "--federation", metavar="P", help="Who plays the Federation.  [default: captain]")
-@click.option("--klingon", metavar="P", help="Who plays the Klingons.  [default: captain]")
+@click.option(
+    "--fed", "--federation", type=common.PLAYER, metavar="P", help="Who plays the Federation.  [default: captain]"
+)
+@click.option("--klingon", type=common.PLAYER, metavar="P", help="Who plays the Klingons.  [default: captain]")
 @click.option("--first", type=common.SIDE, help="Who sets up and moves first.  [default: by the opening roll]")
 @click.option("--seed", type=int, help="Fixes the dice, so that the game can be repeated.")
 @click.option(

@@ -6,6 +6,7 @@ from fande.cli import common
 from fande.formats.record import load_record
 from fande.model.errors import Refused
 from fande.model.files import write_file
+from fande.model.ruleset import Rules
 from fande.rules import victory
 from fande.views import report
 from fande.views.score import result_json, result_lines
@@ -23,8 +24,9 @@ from fande.views.score import result_json, result_lines
 @click.option("--brief", is_flag=True, help="Only the battles.")
 @click.option("--rounds", is_flag=True, help="Every round's dice and arithmetic too.")
 @common.force_option
+@common.rules_option
 @common.json_option
-def command(game: Path, html: str | None, brief: bool, rounds: bool, force: bool, as_json: bool) -> None:
+def command(game: Path, html: str | None, brief: bool, rounds: bool, force: bool, rules: Rules, as_json: bool) -> None:
     """Tell what happened in a saved game, then each side's luck and the score.
 
     It shows the record as it was kept; fande score checks it.
@@ -35,6 +37,7 @@ def command(game: Path, html: str | None, brief: bool, rounds: bool, force: bool
       fande report game.fande --html game.html
     """
     record = load_record(game)
+    common.check_same_rules(record.rules, rules)
     page = None if html is None else Path(html) if html else game.with_suffix(".html")
     if page and page.exists() and page.samefile(game):
         raise Refused(f"{page} is the game's record", "give the page another name")

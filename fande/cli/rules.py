@@ -9,6 +9,7 @@ from fande.formats.rulebook import Standing, look_up, narrowed, rulebook
 from fande.model.errors import Refused
 from fande.model.files import read_text, write_file
 from fande.model.ruleset import Rules
+from fande.model.words import plural
 from fande.views import rulebook as shown
 
 WIDEST = 110
@@ -94,6 +95,6 @@ def _play_cases(paths: list[Path], rules: Rules, as_json: bool) -> None:
         common.print_json({"cases": played, "passed": played - len(failures), "failures": failures})
     else:
         lines = ["{file}, line {line}: {reason}\n    in case {case}".format(**failure) for failure in failures]
-        common.print_lines([*lines, f"{played - len(failures)} of {played} case{'s' * (played != 1)} passed"])
+        common.print_lines([*lines, f"{played - len(failures)} of {plural(played, 'case')} passed"])
     if failures:
         raise SystemExit(1)

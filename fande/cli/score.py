@@ -24,11 +24,9 @@ unverified_option = click.option(
 
 
 def verify_by_mail(record: Record) -> Recording:
-    from fande.mail import fingerprint, verify
+    from fande.mail import verify  # slow to import, and most files are not mail games
 
-    recording = verify(record)
-    recording.caveats.append(f"its fingerprint, which each player can confirm, is {fingerprint(record)}")
-    return recording
+    return verify(record)
 
 
 def read_files(scorer: Scorer, files: Iterable[Path]) -> Iterator[Scores]:
@@ -37,10 +35,6 @@ def read_files(scorer: Scorer, files: Iterable[Path]) -> Iterator[Scores]:
             yield scorer.read("standard input", sys.stdin.buffer.read(LARGEST_FILE + 1))
         else:
             yield from scorer.read_paths([file])
-
-
-def rules_given() -> bool:
-    return click.get_current_context().get_parameter_source("rules") is click.core.ParameterSource.COMMANDLINE
 
 
 @click.command("score")
@@ -69,7 +63,7 @@ def command(
     if blank:
         _write_blank(blank, force, rules, as_json)
         return
-    scorer = Scorer(rules if rules_given() else None, verify_by_mail, unverified)
+    scorer = Scorer(rules if common.rules_given() else None, verify_by_mail, unverified)
     games, count, notes = [], 0, []
     refused: list[Refusal] = []
     for scores in read_files(scorer, files):

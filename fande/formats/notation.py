@@ -39,7 +39,7 @@ class Reader:
         """A ship list, or all."""
         if not text.strip():
             raise Malformed("the order names no ships", "list them, or write 'all'")
-        return None if text.strip().casefold() in ("all", "rest") else self.ships(text)
+        return None if text.strip().casefold() in ("all", "rest", "the rest", "everything") else self.ships(text)
 
     def ship(self, text: str) -> Counter:
         ships = self.ships(text)
@@ -216,4 +216,7 @@ def _read_line(rules: Rules, side: Side, text: str) -> o.Order:
         raise Malformed(f"cannot read this '{verb}' order", f"write it like '{_patterns(verb)[-1].form.example}'")
     if match := _PLACE.fullmatch(text):
         return o.Place(match[1], reader.hex(match[2]), reader.some(match[3]))
+    for fleet in rules.empires[side].fleets:
+        if text.casefold().startswith(fleet.casefold().split()[0]):
+            raise Malformed("cannot read this placement", f"write it like '{fleet} at HEX: all'")
     raise Malformed(f"{verb[:40]!r} is not an order" if verb else "the order is empty", nearest(verb, VERBS))

@@ -15,6 +15,7 @@ from fande.model.errors import Illegal, Malformed, Refused, nearest
 from fande.model.files import bundled, read_text
 from fande.model.ruleset import Rules
 from fande.model.sides import SIDES, Side
+from fande.model.words import plural
 from fande.rules import orders as o
 
 LONGEST_PLAN = 2**20
@@ -59,7 +60,7 @@ class Fault:
 
 class FaultyPlan(Refused):
     def __init__(self, name: str, faults: list[Fault]) -> None:
-        count = f"{len(faults)} fault{'s' * (len(faults) != 1)}"
+        count = plural(len(faults), "fault")
         super().__init__("\n  ".join([f"{name} has {count}", *map(str, faults)]))
         self.args = (name, faults)
         self.faults = faults
@@ -102,6 +103,7 @@ class Plan:
     holds: list[Hold] = field(factory=list)
     savings: dict[int, Decimal | None] = field(factory=dict)  #: EP that the bot may not spend; None for all
     faults: list[Fault] = field(factory=list)
+    lines: dict[int, str] = field(factory=dict)  #: as they were written
 
     def clauses(self, turn: int, own_turn: bool) -> list[Clause]:
         """The standing orders in force: a turn's first, and a hex's before general ones."""
@@ -133,11 +135,24 @@ def load_plan(rules: Rules, name: str, side: Side | None = None) -> Plan:
 
 
 def _lines(text: str) -> Iterator[tuple[int, str]]:
+    """Each line without its comment. One that ends in a comma goes on in the next, if that starts with a ship."""
+    first, held = 0, list[str]()
     for number, line in enumerate(text.split("\n"), 1):
         if words := line.partition("#")[0].split():
-            yield number, " ".join(words)
+            if held and not (held[-1].endswith(",") and _is_more_ships(" ".join(words))):
+                yield first, " ".join(held)
+                held = []
+            first = first if held else number
+            held += words
+    if held:
+        yield first, " ".join(held)
 
 
+def _is_more_ships(line: str) -> bool:
+    return bool(_MORE_SHIPS.fullmatch(line)) and not is_standing(line) and not _SECTION.fullmatch(line)
+
+
+_MORE_SHIPS = re.compile(r"(?:[0-9]+ ?[x×]? ?)?[a-z][a-z0-9+*()-]{1,15}(?:[,;][^:]*)?", re.I)
 _SIDE = re.compile(r"side ?[:= ] ?(.*)", re.I)
 _WITH_PATH = re.compile(r"(react|send reserve) [0-9]", re.I)
 _SECTION = re.compile(r"(set[- ]?up|standing(?: orders)?|(enemy )?turn ?#?([0-9]{1,3})):?", re.I)
@@ -145,13 +160,15 @@ _SECTION = re.compile(r"(set[- ]?up|standing(?: orders)?|(enemy )?turn ?#?([0-9]
 
 def read_plan(rules: Rules, text: str, name: str = "the orders", side: Side | None = None) -> Plan:
     """Read what can be read, and list the rest in `faults`. `side` is whose the orders must be."""
+    if "\0" in text or text.lstrip().startswith("{"):
+        raise Malformed(f"{name} is not an orders file", "fande score reads game records and workbooks")
     lines = list(_lines(text))
     if not lines:
         raise Malformed(f"{name} has no orders in it", "begin it with 'side: Federation' or 'side: Klingon'")
     if len(lines) > MOST_LINES:
         raise Malformed(f"{name} has more than {MOST_LINES:,} orders")
     named, faults = _whose(lines, side)
-    plan = Plan(name, rules, _guess_side(rules, lines) if named is None else named, faults=faults)
+    plan = Plan(name, rules, _guess_side(rules, lines) if named is None else named, faults=faults, lines=dict(lines))
     if named is None and not faults:
         plan.faults.append(Fault(0, "", "the file does not say whose orders these are", fix=f"add 'side: {plan.side}'"))
     reading = _Reading(plan)
@@ -169,7 +186,12 @@ def read_plan(rules: Rules, text: str, name: str = "the orders", side: Side | No
 def _looks_like_an_order(line: str) -> bool:
     verb = re.split(r"[ :]", line)[0].casefold()
     with_figures = verb in (*VERBS, "battle", "hold", "save") and re.search(r"[0-9]", line)
-    return bool(verb == "default" or with_figures or re.search(r"\b(at|in) [0-9]{4} ?:", line, re.I))
+    return bool(
+        verb in ("default", "hold", "save")
+        or with_figures
+        or is_standing(line)
+        or re.search(r"\b(at|in) [0-9]{4} ?:", line, re.I)
+    )
 
 
 def _whose(lines: list[tuple[int, str]], side: Side | None) -> tuple[Side | None, list[Fault]]:
@@ -189,7 +211,9 @@ def _whose(lines: list[tuple[int, str]], side: Side | None) -> tuple[Side | None
 def _guess_side(rules: Rules, lines: list[tuple[int, str]]) -> Side:
     """Only so that the rest of a file that names no side can be checked too."""
     words = {word for _, line in lines for word in re.findall(r"[A-Z][A-Z0-9]+", line.upper().replace("X", " "))}
-    return max(SIDES, key=lambda side: len(words & rules.rosters[side].classes.keys()))
+    words |= {line.split()[0].upper() for _, line in lines}
+    fleets = [{name.split()[0].upper() for name in empire.fleets} for empire in rules.empires]
+    return max(SIDES, key=lambda side: len(words & (rules.rosters[side].classes.keys() | fleets[side])))
 
 
 class _Reading:

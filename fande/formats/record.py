@@ -227,7 +227,8 @@ def _dice_fit(dice: str, seed: int | None, extra: object) -> bool:
 
 _BLANK: dict[str, Any] = {"side": None, "order": None, "events": [], "effects": [], "note": None, "extra": {}}
 _KINDS = (str | None, str | None, list, list, str | None, dict)
-_SIDES = {None: None, **{side.key: side for side in SIDES}}
+_SIDES: dict[str | None, Side | None] = {side.key: side for side in SIDES}
+_SIDES[None] = None
 
 
 def _read_step(number: int, data: Any) -> Step:

@@ -43,12 +43,14 @@ def read_text(path: Path, limit: int = LARGEST_FILE) -> str:
 def write_file(path: Path, content: str | bytes, *, private: bool = False) -> None:
     """Replace a file in one step, so that a crash or a full disk leaves the old one whole."""
     draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}.part")
-    mode = 0o600 if private else 0o666
     try:
+        mode = 0o600 if private or path.exists() else 0o666
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             file.write(content.encode() if isinstance(content, str) else content)
             file.flush()
             os.fsync(file.fileno())
+        if path.exists() and not private:
+            draft.chmod(path.stat().st_mode & 0o777)
         draft.replace(path)
     except OSError as error:
         raise Refused(f"cannot write {path}: {error.strerror}") from None

@@ -21,7 +21,7 @@ _COUNTED = re.compile(r"(?:(\d{1,9})X)?+(\d{1,9})?(\D.*?)(?:X(\d{1,9}))?")
 _SHIP = re.compile(r"(\d?)([^()*]+)(\*?)(?:\((\d{1,3})\))?(\*?)")
 _BRACKETED = re.compile(r"\(\s*(\d*[ X]*[A-Z](?:[^()]|\(\d+\))*)\)")
 _LOOSE = re.compile(r" \+ ?| \(\d+\)")  # a space typed inside `TG + BP` or `CVS (4)`
-_AS_PRINTED = re.compile(r" ?(?:(?!CRIP|NONE|ALONE)(?:\d+X)?[A-WYZ][A-Z0-9+*]*(?:\(\d+\)[A-Z0-9+*]*)?(?:, |$))++ ?")
+_AS_PRINTED = re.compile(r" ?(?:(?!CRIP|NONE|ALONE|AND)(?:\d+X)?[A-WYZ][A-Z0-9+*]*(?:\(\d+\)[A-Z0-9+*]*)?(?:, |$))++ ?")
 _BRACKET_MARK = "\0"
 
 
@@ -73,7 +73,7 @@ def _entries(text: str) -> list[_Entry]:
         text = _BRACKETED.sub(_mark_bracketed, text)
     clauses: list[list[str]] = [[]]
     for word in _WORD.findall(text.strip().rstrip(".")):
-        if word in ",;":
+        if word in (",", ";", "AND", "&"):
             clauses.append([])
         else:
             clauses[-1].append(word)
@@ -86,7 +86,7 @@ def _entries(text: str) -> list[_Entry]:
     for index, words in enumerate(clauses):
         found = _clause(words[1:] if marks[index] else words)
         if marks[index] and not found:
-            raise Malformed("'crippled' stands with no ship", "write it as D7*")
+            raise Malformed("'crippled' stands with no ship", "put a star after the class")
         if marks[index] and not whole_list:
             after = [entry.name for entry in found[1:]]
             if index + 1 < len(clauses) and not marks[index + 1]:
@@ -140,7 +140,10 @@ def _clause(words: list[str]) -> list[_Entry]:
             entries.append(_Entry(word, count, marked_word != word))
             count = None
     if count is not None:
-        raise Malformed(f"the count {count} stands with no ship", f"write it as {count}xD7")
+        raise Malformed(
+            f"the count {count} stands with no ship",
+            f"put it before the class, as {count}xCLASS, with a star if crippled",
+        )
     return entries
 
 
@@ -209,6 +212,9 @@ def _named(roster: Roster, name: str, alone: bool, crippled: bool) -> tuple[Coun
         raise Malformed(f"a {kind.name} has no crippled side")
     if alone and (attached or not kind.escorts):
         raise Malformed(f"'alone' is for a carrier with no escorts, which {name} is not")
+    stars = [bool(match[3] or match[5]) for match in (lead, *attached)]
+    if crippled and kind.escorts and any(stars) and not all(stars):
+        raise Ambiguous(f"{name} is partly starred, but is listed as crippled", "list it with the ships that are not")
     parts_added = [
         (part, crippled or bool(match[3] or match[5]))
         for match in attached

@@ -8,6 +8,7 @@ from fande.analysis.odds import Estimate, LeastForce, Matchup, Odds, Policy, Sid
 from fande.model.shiplists import write_ships
 from fande.model.sides import SIDES, Side
 from fande.model.stacks import COMBAT_FACTORS, FACTORS, SHIPS, Stack
+from fande.model.words import plural
 
 #: Each of a side's figures, under its name in `SideOdds` and in JSON.
 FIGURES = {
@@ -94,7 +95,7 @@ def odds_lines(odds: Odds, narrow: bool = False) -> Iterator[str]:
     yield ""
     for columns in [sides[:1], sides[1:]] if narrow else [sides]:
         yield from (*_costs(columns), "", *_histogram("Ships crippled or lost", columns), "")
-    yield f"{_counted(odds.samples, 'battle')}, seed {odds.seed}{_terms(odds)}. Intervals are 95%."
+    yield f"{plural(odds.samples, 'battle')}, seed {odds.seed}{_terms(odds)}. Intervals are 95%."
 
 
 def least_lines(least: LeastForce, narrow: bool = False) -> Iterator[str]:
@@ -109,7 +110,7 @@ def least_lines(least: LeastForce, narrow: bool = False) -> Iterator[str]:
         yield f"  {write_ships(least.ships)}  ({_size(least.ships, sum(map(FACTORS, least.ships)))})"
         yield f"It does so in {_chance(least.chance).strip()}."
     every = "every lesser one among them" if least.complete else "out of too many to try them all"
-    yield f"{_counted(least.trials, 'force')} tried, {every}."
+    yield f"{plural(least.trials, 'force')} tried, {every}."
     yield ""
     yield from odds_lines(least.odds, narrow)
 
@@ -123,11 +124,7 @@ def _force(matchup: Matchup, side: Side, policy: Policy) -> Iterator[str]:
 
 
 def _size(ships: Stack, factors: int) -> str:
-    return f"{_counted(sum(map(SHIPS, ships)), 'ship')}, " * bool(ships) + _counted(factors, "factor")
-
-
-def _counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'s' * (count != 1)}"
+    return f"{plural(sum(map(SHIPS, ships)), 'ship')}, " * bool(ships) + plural(factors, "factor")
 
 
 def _outcome(odds: Odds, sides: Sequence[SideOdds], narrow: bool) -> Iterator[str]:
@@ -154,7 +151,7 @@ def _costs(sides: Sequence[SideOdds]) -> Iterator[str]:
 def _terms(odds: Odds) -> str:
     intensity, rounds = odds.terms.intensity, odds.terms.rounds
     picks = "" if intensity is None else f", both sides picking intensity {intensity}"
-    return picks + ("" if rounds is None else f", stopped after {_counted(rounds, 'round')}")
+    return picks + ("" if rounds is None else f", stopped after {plural(rounds, 'round')}")
 
 
 def _histogram(title: str, sides: Sequence[SideOdds]) -> Iterator[str]:

@@ -11,6 +11,7 @@ from fande.model.board import label
 from fande.model.position import Position
 from fande.model.ruleset import Rules
 from fande.model.sides import SIDES, Side
+from fande.model.words import plural
 
 BRIEF, ORDERS, ROUNDS = range(3)  #: how much to tell: battles; every order too; every round's arithmetic too
 
@@ -109,7 +110,7 @@ def battle_line(end: e.BattleEnded, attacker: Side, aftermath: Iterable[str] = (
         return f"{side}: {'; '.join(f'{word} {ships}' for word, ships in parts.items() if ships) or 'no losses'}"
 
     story = [
-        f"{end.rounds} round{'s' * (end.rounds != 1)}" if end.rounds else "no combat",
+        plural(end.rounds, "round") if end.rounds else "no combat",
         *dict.fromkeys(aftermath),
     ]
     return f"{label(end.hex)}: {losses(attacker)} | {losses(attacker.enemy)}  [{'; '.join(story)}]"

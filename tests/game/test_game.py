@@ -123,3 +123,8 @@ def test_a_bots_illegal_answer_names_the_decision_and_the_rule(rules):
     with pytest.raises(BadAnswer, match=r"Reckless.*intensity decision.*rule 304"):
         play_out(game, [Reckless() for _ in SIDES])
     assert play_out(game, CAPTAINS).over
+
+
+def test_a_playout_on_the_games_own_seed_does_not_foresee_its_dice(rules):
+    game = at(rules, "movement")
+    assert play_out(game.view(KLINGON).playout(1), CAPTAINS).position != play_out(game, CAPTAINS).position

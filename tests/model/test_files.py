@@ -30,3 +30,10 @@ def test_a_full_disk_leaves_the_old_file_and_nothing_else(tmp_path, monkeypatch)
     with pytest.raises(Refused, match="No space left"):
         write_file(tmp_path / "game", "newer")
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"game": "good"}
+
+
+@pytest.mark.skipif(os.name != "posix", reason="file modes")
+def test_a_private_file_stays_private_when_it_is_written_again(tmp_path):
+    write_file(tmp_path / "game", "one", private=True)
+    write_file(tmp_path / "game", "two")
+    assert (tmp_path / "game").stat().st_mode & 0o777 == 0o600

@@ -61,6 +61,7 @@ def test_lists_as_players_write_them(roster, written, meant):
         (FED, "CA, crip CL, DD", Ambiguous, r"'CL\*, DD' or 'CL\*, DD\*'"),
         (KLINGON, "D7 crippled D6", Ambiguous, r"'D7\*, D6' or 'D7, D6\*'"),
         (KLINGON, "D7 D6 crippled", Ambiguous, r"D7\*"),
+        (FED, "crip CVS+DE*+FFE", Ambiguous, "partly starred"),
         (FED, "2CVS", Ambiguous, "3CVS for one group or 2xCVS"),
         (KLINGON, "2 3xD7", Ambiguous, "two counts"),
         (KLINGON, "D7 3", Malformed, "count 3 stands with no ship"),

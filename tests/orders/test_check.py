@@ -98,6 +98,7 @@ def test_a_move_that_the_file_does_not_prepare_is_a_doubt(orders):
     [
         str.upper,
         str.lower,
+        lambda text: text.replace("D6D, CVT", "D6D,\n    CVT").replace(", 4xD5, D5V", ", 4xD5 and D5V"),
         lambda text: "My plan for round 2\n=====\n\n" + text,
         lambda text: text.replace("\n", "\n\n\t"),
         lambda text: text.replace(", ", "; ").replace("->", "→"),
@@ -112,6 +113,11 @@ def test_a_plan_reads_the_same_however_it_is_typed(respell):
 
     text = shipped_plans()["klingon-hammer"].read_text("utf-8")
     assert orders(respell(text)) == orders(text)
+
+
+@pytest.mark.parametrize("order", ["hold all", "withdraw cripples", "overbuild D5"])
+def test_an_order_above_the_first_section_is_not_taken_for_a_title(order):
+    assert [fault.line for fault in found(f"{order}\n{SETUP}").faults] == [1]
 
 
 def test_the_command_lists_every_fault_with_line_rule_and_fix(fande, tmp_path):
@@ -134,6 +140,14 @@ def test_the_command_checks_against_a_game_in_progress(fande, tmp_path):
     for ships, status in (("2xC8", 0), ("3xD7C", 1)):
         (tmp_path / "next.txt").write_text(f"side: Klingon\nturn 1\nmove 1411 -> 1811: {ships}\n")
         fande("check", "next.txt", "--game", "game", status=status)
+
+
+def test_a_plan_has_no_fault_at_any_point_of_its_own_first_turn(fande, tmp_path):
+    fande("play", "--klingon", "klingon-hammer", "--first", "klingon", "--seed", 1, "--out", "whole")
+    lines = (tmp_path / "whole").read_text().splitlines(keepends=True)
+    for end in (2, 3, 4, 5, 6, 7, 8, 10, 40):
+        (tmp_path / "game").write_text("".join(lines[:end]))
+        fande("check", "klingon-hammer", "--game", "game")
 
 
 LINES = [line for path in shipped_plans().values() for line in path.read_text("utf-8").splitlines()]

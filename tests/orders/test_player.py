@@ -91,3 +91,10 @@ def test_a_mission_written_after_a_move_is_given_after_it(rules):
     orders = "turn 1\nmount 1509: TG-B+MB\nmove 1509 -> 1909: TG-B\ndeploy 1909"
     played = Played(rules, "default: passive\n" + SETUP + orders)
     assert [base.text for base in played.game.position.bases[KLINGON][1909]] == ["MB"]
+
+
+def test_a_written_reaction_is_made_once(rules):
+    enemy = "side: Fed\ndefault: passive\nsetup\n3rd at 2011: all\nturn 1\n" + "move 2011 -> 1911: FF\n" * 3
+    orders = "default: passive\n" + SETUP + "turn 1\nreact 1811 -> 1911: D7"
+    played = Played(rules, orders, following(read_plan(rules, enemy))(1), first=KLINGON.enemy)
+    assert played.orders[1] == ["react 1811 -> 1911: D7"]

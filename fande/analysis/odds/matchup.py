@@ -12,6 +12,7 @@ from fande.model.shiplists import LONGEST_LIST, read_ships, write_ships
 from fande.model.sides import SIDES, Side
 from fande.model.stacks import SHIPS, Stack, marked, stack
 from fande.model.units import Roster
+from fande.model.words import plural
 from fande.rules import victory
 from fande.rules.combat import engagement, forces
 from fande.rules.combat.battle import Battle, Combatant, join
@@ -47,7 +48,7 @@ class Matchup(NamedTuple):
             "no PDUs": size and own.planet and not pdus,
             write_ships(own.bases + own.ships): own.bases or own.ships,
             f"{own.visitors} fighters": own.visitors,
-            f"{own.command_points} command point{'s' * (own.command_points != 1)}": own.command_points,
+            plural(own.command_points, "command point"): own.command_points,
             "out of supply": any(ship.status & status.UNSUPPLIED for ship in own.ships),
         }
         return ", ".join(text for text, present in parts.items() if present)
@@ -73,7 +74,9 @@ def read_matchup(rules: Rules, federation: str, klingon: str, attacker: Side | N
     if len(settled) > 1:
         raise Illegal("302", "both sides have a base or a planet, and a hex can be home to only one of them")
     if attacker is None and not settled:
-        raise Refused("with no base or planet in the hex, either side could be the attacker", "say which is")
+        raise Refused(
+            "with no base or planet in the hex, either side could be the attacker", "name the attacker (--attacker)"
+        )
     attacker = settled[0].enemy if attacker is None else attacker
     if attacker in settled:
         reason = f"the {attacker} side has a base or a planet here, so it is the defender"

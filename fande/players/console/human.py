@@ -104,7 +104,7 @@ class Question:
             return self.proposal
         if typed.isascii() and typed.isdigit() and len(typed) < 4:
             return self._numbered(int(typed))
-        if word.casefold() not in VERBS and ":" not in typed:
+        if word.casefold() not in VERBS and ":" not in typed and " at " not in typed:
             raise Refused(
                 f"{word[:40]!r} is neither an order nor a command", nearest(word, [*commands, *VERBS]) or "try help"
             )

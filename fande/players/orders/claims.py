@@ -60,7 +60,7 @@ def ships_needed(position: Position, side: Side, order: o.Order) -> Iterator[tup
 
 
 def price(position: Position, side: Side, order: o.Order) -> Decimal:
-    """What an order is likely to cost when its time comes."""
+    """The most that an order is likely to cost when its time comes."""
     figures, roster = position.rules.figures.economy, position.rules.rosters[side]
     match order:
         case o.Overbuild():
@@ -72,8 +72,8 @@ def price(position: Position, side: Side, order: o.Order) -> Decimal:
             return production.purchase_cost(ship.kind for ship in order.ships)
         case o.Substitute() if position.rules.empires[side].group_substitutes.get(order.old) is not order.new:
             return production.substitution_cost(order.new, order.old)
-        case o.Convert():
-            return order.new.converts_from.get(order.old.name, 0) + order.new.fighter_cost
+        case o.Convert() if order.old.name in order.new.converts_from:
+            return production.conversion_cost(order.new, order.old.name)
         case o.Upgrade():
             base = next(iter(position.bases[side].get(order.hex, ())), roster.new(roster.first("mobile")))
             kind = tugs.upgraded(roster, base)

@@ -1,5 +1,6 @@
 """A turn's order comes before a standing order, and that before the bot."""
 
+from collections.abc import Iterator
 from functools import partial
 
 from attrs import evolve
@@ -13,6 +14,7 @@ from fande.game.phase import Phase
 from fande.players.base import Player
 from fande.players.orders import claims, standing
 from fande.rules import orders as o
+from fande.rules.movement import reaction
 
 
 class OrdersPlayer(Player):
@@ -54,7 +56,7 @@ class OrdersPlayer(Player):
     def _written_answer(self, decision: Decision) -> o.Order | None:
         due = self._due(decision)
         if isinstance(decision, moving.Reaction):
-            due = [written for written in due if not decision.answered and decision.allows(written.order)]
+            due = [w for w in _not_yet_made(decision, due) if not decision.answered and decision.allows(w.order)]
         elif isinstance(decision, opening.Initiative | battles.BattleOrder):
             due = [written for written in due if decision.allows(written.order)][:1]
             self._given.update(written.line for written in due)
@@ -83,3 +85,13 @@ class OrdersPlayer(Player):
             (s.line, s.clause.text) for s in self.plan.standing if s.clause not in used and s.clause.topic != "ask"
         ]
         return [f"never used, line {line}: {text}" for line, text in sorted(unused)]
+
+
+def _not_yet_made(decision: moving.Reaction, due: list[Written]) -> Iterator[Written]:
+    """Each written reaction is made once; those along one path are made in the order written."""
+    earlier: list[tuple[type, o.Path]] = []
+    for written in due:
+        if isinstance(order := written.order, o.React | o.Scramble):
+            if earlier.count((type(order), order.path)) >= reaction.times_made(decision.position, order):
+                yield written
+            earlier.append((type(order), order.path))

@@ -9,6 +9,7 @@ from fande.model.position import Position
 from fande.model.shiplists import write_ships
 from fande.model.sides import SIDES, Side
 from fande.model.stacks import CRIPPLES, FACTORS, SHIPS, Stack
+from fande.model.words import plural
 from fande.views.drawing import art
 from fande.views.drawing.geometry import Crop, centre
 
@@ -67,7 +68,7 @@ def _stack(side: Side, hex: Hex, ships: Stack, shared: bool, at_site: bool) -> s
     reserve = any(ship.status & status.RESERVE for ship in ships)
     x, y = centre(hex)
     x += (17, -17)[side] * shared  # each on the side of the hex that faces its own territory
-    words = f"{side} {write_ships(ships)} ({count} ship{'s' * (count != 1)}, {factors} factors)"
+    words = f"{side} {write_ships(ships)} ({plural(count, 'ship')}, {factors} factors)"
     drawn = art.counter(side, count, factors, cripples, reserve, wide=not shared)
     return _group(f'class="stack" data-side="{side.key}"', hex, (x, y + (20 if at_site else 6)), words, drawn)
 
