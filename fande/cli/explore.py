@@ -13,7 +13,7 @@ from fande.model.sides import Side
 
 
 @click.command("explore")
-@click.argument("setups", nargs=-1, required=True, metavar="SETUP...")
+@click.argument("setups", nargs=-1, required=True, type=common.PLAYER, metavar="SETUP...")
 @studies.opponents_option
 @click.option("--games", type=int, default=200, metavar="N", show_default=True, help="Games for each set-up.")
 @click.option("--side", type=common.SIDE, help="Whose set-ups they are, if all are bots.")
@@ -63,7 +63,7 @@ def command(
     else:
         common.print_lines(study_lines(study, studies.width()))
     if csv:
-        write_file(csv, study_csv(study).encode("utf-8-sig"))  # without the mark, Excel guesses the encoding
+        write_file(csv, study_csv(study))
     if html:
         from fande.lab.views.page import study_page
 

@@ -7,8 +7,8 @@ from fande.model.ruleset import Rules
 
 
 @click.command("match")
-@click.argument("a")
-@click.argument("b")
+@click.argument("a", type=common.PLAYER)
+@click.argument("b", type=common.PLAYER)
 @click.option("--games", type=int, default=200, metavar="N", show_default=True, help="How many games in all.")
 @studies.jobs_option
 @studies.scheduler_option

@@ -9,6 +9,7 @@ from contextlib import contextmanager, redirect_stdout
 
 import click
 
+from fande.cli import common
 from fande.lab.workers import CTRL_C, MOST_JOBS, Progress, Stopped, Workers, cores, hire
 
 INTERRUPTED = 130  # the exit status by which a shell knows Ctrl-C
@@ -23,6 +24,7 @@ opponents_option = click.option(
     "opponents",
     multiple=True,
     default=["captain"],
+    type=common.PLAYER,
     metavar="P",
     show_default=True,
     help="An opponent: a bot, an orders file or module:Class. Repeat it for more.",

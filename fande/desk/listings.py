@@ -5,8 +5,8 @@ from typing import Any
 
 from fande.desk.event import Event, Round, Table
 from fande.desk.standings import Row, Standings, bye_score, standings
+from fande.formats.tables import Cell
 
-Cell = str | float | None
 Listing = list[list[Cell]]
 
 PAGES = ("sheets", "pairings", "standings", "crosstable")

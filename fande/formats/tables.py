@@ -10,7 +10,8 @@ from fande.formats.sheet import MOST_LINES, SheetFault, split_lines, tidy
 from fande.model.errors import Malformed
 
 Row = tuple[int, list[str]]  # its line, and its cells
-Rows = Sequence[Sequence[str | float | None]]
+Cell = str | float | None
+Rows = Sequence[Sequence[Cell]]
 
 DELIMITERS = ",;\t|"
 LARGEST_WORKBOOK = 32 * 2**20  # once unpacked

@@ -7,13 +7,13 @@ Sums are whole numbers, so they are exact however long a study runs.
 import math
 from collections.abc import Sequence
 from functools import lru_cache
-from statistics import NormalDist
 from typing import NamedTuple
 
 from attrs import define, evolve
 
+from fande.analysis.intervals import wilson
+
 RISK = 0.05
-_Z = NormalDist().inv_cdf(1 - RISK / 2)
 
 
 class Estimate(NamedTuple):
@@ -75,9 +75,7 @@ class Sample:
             return Estimate(0.0, None)
         share, variance = self.average / out_of, (self.error / out_of) ** 2
         worth = min(max(share * (1 - share) / variance, self.deals), self.games) if variance else self.games
-        pull = _Z**2 / worth
-        centre, reach = share + pull / 2, math.sqrt(pull * share * (1 - share) + pull**2 / 4)
-        return Estimate(share, (max(0.0, (centre - reach) / (1 + pull)), min(1.0, (centre + reach) / (1 + pull))))
+        return Estimate(share, wilson(share, worth))
 
 
 @lru_cache(maxsize=256)

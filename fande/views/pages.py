@@ -10,6 +10,7 @@ from markupsafe import Markup
 from fande.model.board import label
 from fande.model.shiplists import write_ships
 from fande.model.sides import SIDES
+from fande.model.words import plural
 
 STYLESHEET = Path(__file__).parent / "templates" / "fande.css"
 
@@ -19,7 +20,7 @@ def environment(package: str = "fande.views") -> Environment:
     """Templates from a package's `templates` folder, which may extend `page.html` or include `fande.css`."""
     loader = ChoiceLoader([PackageLoader(name) for name in dict.fromkeys([package, "fande.views"])])
     pages = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    pages.filters.update(hex=label, ships=write_ships, script_json=_script_json)
+    pages.filters.update(hex=label, plural=plural, ships=write_ships, script_json=_script_json)
     pages.globals.update(SIDES=SIDES)
     return pages
 

@@ -127,7 +127,7 @@ def test_a_name_stays_text_in_the_page_and_the_spreadsheet(rules):
     named = Entrant.from_orders(rules, "side: Klingon\ndefault: passive", '=1+1,"<i>')
     study = explore([named], ["passive"], 1)
     assert "<i>" not in study_page(study)
-    assert list(csv.reader(study_csv(study).splitlines()))[1][0] == "'=1+1,\"<i>"
+    assert list(csv.reader(study_csv(study).decode("utf-8-sig").splitlines()))[1][0] == "'=1+1,\"<i>"
 
 
 @pytest.mark.parametrize(

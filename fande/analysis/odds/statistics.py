@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from math import sqrt
 from typing import NamedTuple
 
-Z = 1.96
+from fande.analysis.intervals import Z, wilson
 
 
 class Estimate(NamedTuple):
@@ -17,11 +17,7 @@ class Estimate(NamedTuple):
 
 
 def chance(hits: int, samples: int) -> Estimate:
-    """With Wilson's interval, which stays honest near 0 and 1."""
-    share, pad = hits / samples, Z * Z / samples
-    centre, half = share + pad / 2, sqrt(pad * share * (1 - share) + pad * pad / 4)
-    low, high = (centre - half) / (1 + pad), (centre + half) / (1 + pad)
-    return Estimate(share, low if hits else 0.0, high if hits < samples else 1.0)
+    return Estimate(hits / samples, *wilson(hits / samples, samples))
 
 
 def average(values: Iterable[tuple[float, int]]) -> Estimate:

@@ -18,10 +18,6 @@ def percent(estimate: Estimate) -> str:
     return f"{estimate.value:.1%} ({100 * low:.1f}-{100 * high:.1f})"
 
 
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
 def listed(words: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
 

@@ -3,10 +3,11 @@
 import textwrap
 
 from fande.lab.optimize import Found
-from fande.lab.views.figures import form_json, plural, points
+from fande.lab.views.figures import form_json, points
 from fande.lab.views.study import caveat, conditions, difference_json, summary_table
 from fande.model.board import Hex, distance, label
 from fande.model.stacks import FACTORS, SHIPS
+from fande.model.words import plural
 from fande.players.captain.targets import targets
 from fande.rules import orders as o
 from fande.rules.movement import reserves

@@ -2,8 +2,9 @@
 
 from fande.lab.form import Form
 from fande.lab.match import Match
-from fande.lab.views.figures import MOVES, form_json, percent, plural, points, table
+from fande.lab.views.figures import MOVES, form_json, percent, points, table
 from fande.model.sides import SIDES
+from fande.model.words import plural
 
 
 def match_json(match: Match) -> dict[str, object]:

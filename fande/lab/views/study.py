@@ -1,14 +1,15 @@
 """A study of set-ups as text, JSON and CSV."""
 
-import csv
-import io
 from collections.abc import Iterator
 
+from fande.formats.sheet import tidy
+from fande.formats.tables import Cell, write_csv
 from fande.lab.explore import Difference, Study, Target, Trial
 from fande.lab.form import Form
 from fande.lab.gauntlet import Gauntlet
-from fande.lab.views.figures import MOVES, estimate_json, form_json, listed, percent, plural, points, table
+from fande.lab.views.figures import MOVES, estimate_json, form_json, listed, percent, points, table
 from fande.model.board import label
+from fande.model.words import plural
 
 _CSV_FIGURES = ("mean_tournament_score", "win_rate", "under_threshold")
 
@@ -133,30 +134,23 @@ def _trial_json(study: Study, trial: Trial) -> dict[str, object]:
     }
 
 
-def study_csv(study: Study) -> str:
+def study_csv(study: Study) -> bytes:
     """A row for each set-up, which alone has the targets, and under it one for each opponent and move."""
-    targets, text = study.targets(), io.StringIO()
+    targets = study.targets()
     figures = [f"{name}{end}" for name in _CSV_FIGURES for end in ("", "_low", "_high")]
     falls = [f"falls_{target.owner.key}_{label(target.hex)}" for target in targets]
-    writer = csv.writer(text)
-    writer.writerow(["setup", "opponent", "moving", "games", "wins", "draws", "losses", *figures, *falls])
+    rows: list[list[Cell]] = [["setup", "opponent", "moving", "games", "wins", "draws", "losses", *figures, *falls]]
     for trial in study.trials:
-        name = _as_text(trial.player.name)
+        name = tidy(trial.player.name)
         rates = [round(trial.falls(target).value, 4) for target in targets]
-        writer.writerow([name, "all", "all", *_cells(trial.form), *rates])
+        rows.append([name, "all", "all", *_cells(trial.form), *rates])
         for (opponent, first), form in trial.by_bout.items():
-            writer.writerow([name, _as_text(opponent.name), MOVES[first], *_cells(form), *[""] * len(rates)])
-    return text.getvalue()
+            rows.append([name, tidy(opponent.name), MOVES[first], *_cells(form), *[None] * len(rates)])
+    return write_csv(rows)
 
 
-def _cells(form: Form) -> Iterator[object]:
+def _cells(form: Form) -> Iterator[Cell]:
     yield from (form.games, form.wins, form.draws, form.losses)
     for value, interval in form.tournament_score, form.win_rate, form.under_threshold:
         yield round(value, 4)
         yield from (round(end, 4) for end in interval) if interval else ("", "")
-
-
-def _as_text(name: str) -> str:
-    """So that a spreadsheet does not take a file's name for a formula."""
-    name = "".join(char if char.isprintable() else " " for char in name)
-    return "'" * name.lstrip().startswith(("=", "+", "-", "@")) + name
