@@ -20,6 +20,7 @@ from fande.rules import tugs
 
 Taste = Callable[[Counter], float]
 
+MOST_PURCHASES = 50  #: in a turn, since house rules may make ships free
 KEPT_FOR_THE_END = 6  #: EP, for drones and field repair once nothing can be borrowed
 
 
@@ -36,7 +37,7 @@ def quality(ship: Counter) -> float:
 def shopping(decision: Production, taste: Taste, keep: Decimal) -> Orders:
     """Whatever gains most for each EP, again and again, until only `keep` is left."""
     bought: Orders = ()
-    while True:
+    while len(bought) < MOST_PURCHASES:
         best, rate = None, 0.0
         had = _fleet(decision.position, decision, taste)
         for purchase in _purchases(decision):
@@ -51,9 +52,10 @@ def shopping(decision: Production, taste: Taste, keep: Decimal) -> Orders:
             if left >= keep and gain > rate:
                 best, rate = (purchase, position), gain
         if best is None:
-            return bought
+            break
         bought += best[0]
         decision = evolve(decision, position=best[1])
+    return bought
 
 
 def _purchases(decision: Production) -> Iterator[Orders]:
