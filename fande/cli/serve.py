@@ -1,3 +1,4 @@
+import gc
 from pathlib import Path
 
 import click
@@ -43,4 +44,5 @@ def command(
             common.print_lines([*lines, f"Everything is saved in {folder} as you go. Ctrl+C stops it."])
         if browse:
             click.launch(server.url)
+        gc.set_threshold(2000, 5, 1000)  # the rare, long collections that suit bots would hold up a click
         server.run()

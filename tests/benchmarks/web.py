@@ -22,9 +22,10 @@ from urllib.parse import parse_qsl
 import httpx
 
 NEW_GAME = {"side": "federation", "mode": "screen", "first": "federation", "seed": 3}
+BROWSER_CLICKS = 150  # at the start, and again in the last turn; the captain plays what lies between
 
 # From the click to the end of the frame that shows its result.
-IN_BROWSER = """async () => {
+IN_BROWSER = """async (clicks) => {
   const find = (selector) => document.querySelector(selector), table = find("#table"), times = [];
   const frame = () => new Promise((go) => requestAnimationFrame(() => setTimeout(go)));
   async function click(control) {
@@ -38,11 +39,15 @@ IN_BROWSER = """async () => {
     await frame();
     times.push([turn, performance.now() - began]);
   }
-  while (find("#panel").dataset.asking !== "over") {
-    if (!find("[data-key=accept]")) { await frame(); continue; }
-    const draft = find("[data-act=draft]");
-    if (draft) await click(draft);
-    await click(find("[data-key=accept]"));
+  const lastTurn = () => /(\\d+) of \\1$/.test(find(".when b").textContent);
+  while (find("#panel").dataset.asking !== "over" && times.length < 2 * clicks) {
+    if (table.ariaBusy || !find("[data-key=accept]")) await frame();
+    else if (times.length >= clicks && !lastTurn()) find("[data-spell=turn]").click();
+    else {
+      const draft = find("[data-act=draft]");
+      if (draft) await click(draft);
+      await click(find("[data-key=accept]"));
+    }
   }
   return times;
 }"""
@@ -89,7 +94,7 @@ def in_browser(client, chromium):
     with sync_playwright() as driver, driver.chromium.launch(executable_path=chromium) as browser:
         page = browser.new_page(viewport={"width": 1366, "height": 768})
         page.goto(str(client.post("/games", data=NEW_GAME).url))
-        return page.evaluate(IN_BROWSER)
+        return page.evaluate(IN_BROWSER, BROWSER_CLICKS)
 
 
 def show(title, times):
