@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -16,7 +17,7 @@ from fande.model.ruleset import load_rules
 from fande.model.shiplists import read_ships
 from fande.model.sides import FEDERATION, KLINGON, SIDES, pair
 from fande.model.stacks import stack
-from fande.players.admiral import Admiral, forecast, playouts
+from fande.players.admiral import Admiral, forecast, playouts, spending
 from fande.players.admiral.appraisal import POINT, Appraiser, turns_left
 from fande.players.admiral.campaign import Aim, Campaign, Task
 from fande.players.admiral.racing import race
@@ -157,6 +158,20 @@ def test_its_production_and_retrogrades_all_succeed(rules):
         game.answer(order)
         assert playouts.orders_in(order)
         assert not [event for event in heard if isinstance(event, Failed)]
+
+
+def test_free_ships_do_not_keep_it_shopping_for_ever():
+    game = played_until(load_rules("[economy]\noverbuild_multiple = 0\n"), lambda g: g.pending[0].name == "production")
+    assert len(spending.shopping(game.decision(), spending.numbers, 0)) == spending.MOST_PURCHASES
+
+
+@pytest.mark.xfail(strict=True, reason="View.showing drops the secret decision that the enemy owes")
+def test_it_fills_in_an_orders_file_that_holds_back_ships_and_ep(fande, monkeypatch):
+    monkeypatch.setattr(Admiral, "effort", 12)
+    orders = ["side: Klingon", "default: admiral", "setup", "East at 1811: D7C, 3xD7", "turn 1", "overbuild 2xD5"]
+    orders += ["move 1811 -> 2010: D7C, 3xD7", "retrograde 2010 -> 1811: all", "turn 2", "overbuild D5"]
+    Path("orders.txt").write_text("\n".join(orders))
+    assert "overbuild 2xD5" in fande("play", "--klingon", "orders.txt", "--seed", 2, "-v").stdout
 
 
 def test_turns_left_counts_the_second_players_turn(rules):
