@@ -8,9 +8,10 @@ from fande.model.board import Hex
 from fande.model.sides import SIDES, Side
 from fande.model.stacks import without
 from fande.model.units import Counter
+from fande.model.words import plural
 from fande.rules.combat import engagement
 from fande.rules.combat.battle import Battle, Combatant, Line
-from fande.web.forms.parts import Button, Rank, chips, counted, strength
+from fande.web.forms.parts import Button, Rank, chips, strength
 
 
 def battle_hex(decision: Decision) -> Hex | None:
@@ -45,7 +46,7 @@ def _waiting(battle: Battle, side: Side) -> Rank:
 def standing(own: Combatant) -> list[str]:
     """What a side has in a battle besides its counters."""
     facts = {
-        f"{counted(own.visitors, 'fighter')} from next door": own.visitors,
+        f"{plural(own.visitors, 'fighter')} from next door": own.visitors,
         "the planet": own.planet,
         "defences not yet reached": not own.engaged,
         f"{own.owed:+} carried over": own.owed,
@@ -65,7 +66,7 @@ def in_line(
     facts = {
         f"fires with {decision.exchange.guns[side].attack}": True,
         "has a scout": decision.exchange.guns[side].scout,
-        f"{counted(line.airborne + line.stranded, 'fighter')} aloft": line.airborne + line.stranded,
+        f"{plural(line.airborne + line.stranded, 'fighter')} aloft": line.airborne + line.stranded,
         "the planet": line.planet,
     }
     outside = chips(line.outside.ships + line.outside.bases)

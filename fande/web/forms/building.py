@@ -2,10 +2,11 @@
 
 from fande.game.building import Production, Spending
 from fande.model.units import UnitClass
+from fande.model.words import plural
 from fande.rules import orders as o
 from fande.rules import production
 from fande.rules.economy import amount
-from fande.web.forms.parts import Button, Draft, Form, Mark, Section, chips, counted
+from fande.web.forms.parts import Button, Draft, Form, Mark, Section, chips
 from fande.web.forms.wording import words
 
 #: Each tab of the production form, with its orders and what they are for.
@@ -60,5 +61,5 @@ def _figures(order: o.Order) -> str:
 def _class_figures(kind: UnitClass) -> str:
     figures = {"attack": kind.attack, "defence": kind.defence, "command": kind.command}
     parts = [f"{name} {value}" for name, value in figures.items() if value]
-    parts += [counted(int(kind.fighters), "fighter")] * bool(kind.fighters)
+    parts += [plural(int(kind.fighters), "fighter")] * bool(kind.fighters)
     return ", ".join([*parts, *sorted(kind.traits & {"scout", "mauler", "drone", "tug", "escort", "pod"})])

@@ -7,10 +7,11 @@ from fande.game.phase import Travel
 from fande.model.board import Hex, label
 from fande.model.errors import Refused
 from fande.model.stacks import Stack, plain, take, without
+from fande.model.words import plural
 from fande.rules import orders as o
 from fande.rules.economy import amount
 from fande.rules.movement import pinning
-from fande.web.forms.parts import Button, Draft, Form, Mark, Section, chips, counted, picker, strength
+from fande.web.forms.parts import Button, Draft, Form, Mark, Section, chips, picker, strength
 from fande.web.forms.wording import words
 
 HELP = {
@@ -142,7 +143,7 @@ def reaction(decision: moving.Reaction, draft: Draft) -> Form:
     for choice in decision.choices:
         start, end = choice.path[0], choice.path[-1]
         if isinstance(choice, o.Scramble):
-            rows.append(Button(f"{counted(choice.fighters, 'fighter')} from {label(start)}", choice))
+            rows.append(Button(f"{plural(choice.fighters, 'fighter')} from {label(start)}", choice))
             continue
         ships = choice.ships or ()
         opened = Draft(hex=start, to=end).picking(ships)

@@ -19,6 +19,7 @@ from fande.model.shiplists import write_ships
 from fande.model.sides import Side
 from fande.model.stacks import FACTORS, SHIPS, Stack, plain, take, without
 from fande.model.units import Counter
+from fande.model.words import plural
 from fande.rules.orders import Order, Path
 
 
@@ -163,14 +164,10 @@ def _status_note(counters: Stack, name: Counter) -> str:
     return ""
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
-
-
 def strength(units: Stack) -> str:
     count, others = sum(map(SHIPS, units)), [unit.kind.name for unit in units if not unit.ships]
-    what = " + ".join([counted(count, "ship")] * bool(count) + list(dict.fromkeys(others)))
-    return f"{what}, {counted(sum(map(FACTORS, units)), 'factor')}" if units else "fighters only"
+    what = " + ".join([plural(count, "ship")] * bool(count) + list(dict.fromkeys(others)))
+    return f"{what}, {plural(sum(map(FACTORS, units)), 'factor')}" if units else "fighters only"
 
 
 def picker(draft: Draft, pool: Stack, picked: Stack, titles: tuple[str, str], empty: str) -> list[Section]:

@@ -11,12 +11,13 @@ from fande.model.errors import Refused
 from fande.model.sides import Side
 from fande.model.stacks import PLACES, plain, stack, take, without
 from fande.model.units import Counter
+from fande.model.words import plural
 from fande.rules import orders as o
 from fande.rules.combat import damage, forces, hits, losses
 from fande.rules.command import places_under
 from fande.rules.economy import amount
 from fande.web.forms import board
-from fande.web.forms.parts import Button, Draft, Form, Rank, Section, chips, counted
+from fande.web.forms.parts import Button, Draft, Form, Rank, Section, chips
 from fande.web.forms.wording import words
 
 FACES = range(1, 7)
@@ -190,4 +191,4 @@ def _fighters(decision: rounds.LossChoice, so_far: o.Losses) -> Section:
     most = min(decision.most_fighters, now + max(0, decision.after(so_far).owed))
     counts = {"None": 0, "−1": now - 1, "+1": now + 1, f"All {most}": most}
     buttons = [_to(text, evolve(so_far, fighters=n)) for text, n in counts.items() if n != now and possible(n)]
-    return Section("Fighters", buttons, "tabs", note=f"{counted(now, 'fighter')} given up")
+    return Section("Fighters", buttons, "tabs", note=f"{plural(now, 'fighter')} given up")
