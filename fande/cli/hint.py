@@ -8,6 +8,7 @@ from fande.formats.recording import replay
 from fande.game.decision import Decision
 from fande.game.game import Game
 from fande.model.errors import Refused
+from fande.model.ruleset import Rules
 from fande.model.sides import Side
 from fande.players.admiral import Admiral, hint
 
@@ -25,8 +26,9 @@ MOST_EFFORT = 10_000
     help="Simulations for a turn's plan. The time grows in step with it.",
 )
 @click.option("--seed", type=int, default=0, show_default=True, help="For the admiral's own dice; try another opinion.")
+@common.rules_option
 @common.json_option
-def command(game: Path, side: Side | None, effort: int, seed: int, as_json: bool) -> None:
+def command(game: Path, side: Side | None, effort: int, seed: int, rules: Rules, as_json: bool) -> None:
     """Ask the admiral what it would answer in a saved game, why, and what score it expects.
 
     It sees only what that side may see, and never the dice to come. The game is played under the rules
@@ -37,6 +39,7 @@ def command(game: Path, side: Side | None, effort: int, seed: int, as_json: bool
       fande hint game.fande
     """
     table = replay(load_record(game)).game
+    common.check_same_rules(table.rules, rules)
     decision = _pending(table, side)
     advice = hint(table.view(decision.side), decision, seed, effort)
     if as_json:

@@ -165,7 +165,6 @@ def test_free_ships_do_not_keep_it_shopping_for_ever():
     assert len(spending.shopping(game.decision(), spending.numbers, 0)) == spending.MOST_PURCHASES
 
 
-@pytest.mark.xfail(strict=True, reason="View.showing drops the secret decision that the enemy owes")
 def test_it_fills_in_an_orders_file_that_holds_back_ships_and_ep(fande, monkeypatch):
     monkeypatch.setattr(Admiral, "effort", 12)
     orders = ["side: Klingon", "default: admiral", "setup", "East at 1811: D7C, 3xD7", "turn 1", "overbuild 2xD5"]
