@@ -6,7 +6,7 @@ from fande.analysis import odds as calculator
 from fande.analysis.odds import SAMPLES, LeastForce, Matchup, Odds, Policy, Terms
 from fande.analysis.tactics import Tactics
 from fande.api.games import as_side
-from fande.game import battles, rounds
+from fande.game import battles, encounters, rounds
 from fande.game.decision import Decision
 from fande.model.errors import Refused
 from fande.model.ruleset import Rules, load_rules
@@ -66,7 +66,7 @@ def least_force(
 
 def odds_of(decision: Decision, *, policy: Ways = "captain", samples: int = 200, seed: int = 0) -> Odds:
     """The odds of the battle that a decision is about, from the start of its next or present round."""
-    if isinstance(decision, battles.Withdrawal | battles.Opposition):
+    if isinstance(decision, encounters.Withdrawal | encounters.Opposition):
         matchup = calculator.matchup_at(decision.position, decision.hex)
     elif isinstance(decision, battles.ApproachChoice | battles.RetreatChoice):
         matchup = calculator.matchup_at(decision.position, decision.hex, decision.battle)

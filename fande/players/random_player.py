@@ -6,7 +6,7 @@ from typing import Any
 
 from attrs import evolve
 
-from fande.game import battles, moving, opening, rounds
+from fande.game import encounters, moving, opening, rounds
 from fande.game.decision import Decision
 from fande.game.game import View
 from fande.game.phase import Phase, Travel
@@ -88,7 +88,7 @@ def _react(luck: Random, decision: moving.Reaction) -> o.Order:
     return o.React(choice.path, _some(luck, choice.ships or ()))
 
 
-def _withdraw(luck: Random, decision: battles.Withdrawal) -> o.Order:
+def _withdraw(luck: Random, decision: encounters.Withdrawal) -> o.Order:
     ships = decision.within_limit(_some(luck, decision.able)) if luck.random() < 0.3 else ()
     return o.Withdraw(ships, luck.choice(decision.destinations(ships))) if ships else o.STAND
 

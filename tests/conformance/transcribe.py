@@ -2,7 +2,7 @@
 
 from itertools import groupby
 
-from fande.game import battles, rounds
+from fande.game import battles, encounters, rounds
 from fande.model.board import label
 from fande.model.shiplists import write_ships
 from fande.rules import orders as o
@@ -39,7 +39,7 @@ def lines(decision, order):
     elif isinstance(decision, battles.InField):
         coming = isinstance(decision, battles.ApproachChoice)
         hex, condition = decision.hex, f" when round = {decision.battle.rounds + coming}"
-    elif isinstance(decision, battles.Withdrawal | battles.Opposition):
+    elif isinstance(decision, encounters.Withdrawal | encounters.Opposition):
         hex, condition = decision.hex, ""
     else:
         return [] if order == o.DONE else [str(order)]

@@ -2,7 +2,7 @@
 
 from random import Random
 
-from fande.game import battles, building, moving, opening, rounds
+from fande.game import battles, building, encounters, moving, opening, rounds
 from fande.game.game import View
 from fande.model.errors import Refused
 from fande.players.admiral import fighting, guarding, planning, playouts, spending, stationing
@@ -52,10 +52,10 @@ class Admiral(Captain):
     def _fight(self, view: View, decision: fighting.InBattle, usual: Order) -> Order:
         return fighting.choose(view, decision, usual, playouts.dice(self._chance(view), self.effort // 12))
 
-    def withdrawal(self, view: View, decision: battles.Withdrawal) -> Order:
+    def withdrawal(self, view: View, decision: encounters.Withdrawal) -> Order:
         return self._fight(view, decision, super().withdrawal(view, decision))
 
-    def opposition(self, view: View, decision: battles.Opposition) -> Order:
+    def opposition(self, view: View, decision: encounters.Opposition) -> Order:
         return self._fight(view, decision, super().opposition(view, decision))
 
     def approach(self, view: View, decision: battles.ApproachChoice) -> Order:

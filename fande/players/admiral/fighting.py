@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import cache
 
-from fande.game import battles, rounds
+from fande.game import battles, encounters, rounds
 from fande.game.decision import Decision
 from fande.game.game import Game, View
 from fande.model.board import Hex
@@ -16,7 +16,7 @@ from fande.rules import orders as o
 from fande.rules.combat import damage, proposals
 from fande.rules.combat.hits import blow
 
-InBattle = battles.Withdrawal | battles.Opposition | battles.InField | rounds.ForceChoice | rounds.InRound
+InBattle = encounters.Withdrawal | encounters.Opposition | battles.InField | rounds.ForceChoice | rounds.InRound
 
 
 def choose(view: View, decision: InBattle, usual: o.Order, seeds: list[int]) -> o.Order:
@@ -37,11 +37,11 @@ def hex_of(decision: InBattle) -> Hex:
 
 def end_of_battle(decision: InBattle) -> playouts.Until:
     hex = hex_of(decision)
-    to_open = isinstance(decision, battles.Withdrawal | battles.Opposition)  # a playout counts battles from none
+    to_open = isinstance(decision, encounters.Withdrawal | encounters.Opposition)  # a playout counts battles from none
 
     def over(game: Game) -> bool:
         asked = game.pending[0]
-        if isinstance(asked, battles.BattleOrder) or (isinstance(asked, battles.Withdrawal) and asked.hex != hex):
+        if isinstance(asked, encounters.BattleOrder) or (isinstance(asked, encounters.Withdrawal) and asked.hex != hex):
             return True
         return game.battles > to_open or game.position.phase != "combat"
 
@@ -62,7 +62,7 @@ def alternatives(decision: Decision) -> Iterator[o.Order]:
                 yield proposals.losses(decision.rules, decision.line, mind)
         case battles.RetreatChoice():
             yield from (o.STAY, o.Retreat())
-        case battles.Withdrawal():
+        case encounters.Withdrawal():
             cripples = [ship for ship in decision.able if ship.cripples]
             yield from (o.Withdraw(decision.within_limit(ships)) for ships in ((), cripples, decision.able))
         case _:

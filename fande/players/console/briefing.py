@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from fande.formats.notation import FORMS
-from fande.game import battles, building, moving, opening, rounds
+from fande.game import battles, building, encounters, moving, opening, rounds
 from fande.game.decision import Decision
 from fande.game.phase import Phase, Travel
 from fande.model.board import Hex, label
@@ -157,7 +157,7 @@ def _makings(decision: Decision) -> Iterator[str]:
             yield f"lose and up to {decision.most_fighters} fighters, then hits until the damage is paid:"
             for hit in decision.next_hits(o.Losses()):
                 yield f"  {o.write_hits([hit])}  ({decision.line.owed - decision.after(o.Losses(0, (hit,))).owed})"
-        case moving.Reaction() | moving.Pinning() | battles.Withdrawal() | battles.Pursuit() | moving.Naming():
+        case moving.Reaction() | moving.Pinning() | encounters.Withdrawal() | battles.Pursuit() | moving.Naming():
             yield "You may also type one of these with other ships."
 
 

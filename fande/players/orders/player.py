@@ -7,7 +7,7 @@ from attrs import evolve
 
 from fande.analysis.doctrine import Doctrine
 from fande.formats.plan import Plan, Written
-from fande.game import battles, moving, opening
+from fande.game import encounters, moving, opening
 from fande.game.decision import Decision
 from fande.game.game import Game, View
 from fande.game.phase import Phase
@@ -57,7 +57,7 @@ class OrdersPlayer(Player):
         due = self._due(decision)
         if isinstance(decision, moving.Reaction):
             due = [w for w in _not_yet_made(decision, due) if not decision.answered and decision.allows(w.order)]
-        elif isinstance(decision, opening.Initiative | battles.BattleOrder):
+        elif isinstance(decision, opening.Initiative | encounters.BattleOrder):
             due = [written for written in due if decision.allows(written.order)][:1]
             self._given.update(written.line for written in due)
             return due[0].order if due else None

@@ -7,7 +7,7 @@ from typing import Any
 from fande.analysis.doctrine import Doctrine, factors, present
 from fande.analysis.tactics import Situation
 from fande.formats.standing import AFTER_COMBAT, Reacting, Withdrawing
-from fande.game import battles, building, moving, rounds
+from fande.game import battles, building, encounters, moving, rounds
 from fande.game.decision import Decision
 from fande.model import status
 from fande.model.board import Hex
@@ -73,7 +73,7 @@ def _situations(decision: Decision) -> list[Situation]:
             return [in_round(decision)]
         case battles.InField():
             return [in_field(decision)]
-        case battles.Withdrawal() | battles.Opposition():
+        case encounters.Withdrawal() | encounters.Opposition():
             hexes = [decision.hex]
         case moving.Reaction():
             hexes = [decision.step.hex]
@@ -187,7 +187,7 @@ def _priority(doctrine: Doctrine, at: Situation) -> tuple[int, float] | None:
     return place, hexes.index(at.hex) if hexes else factors(at.own) / max(1, factors(at.enemy))
 
 
-def _withdraw(doctrine: Doctrine, decision: battles.Withdrawal, _: Proposal) -> o.Order | None:
+def _withdraw(doctrine: Doctrine, decision: encounters.Withdrawal, _: Proposal) -> o.Order | None:
     said = doctrine.either_way("withdraw", _situations(decision)[0], Withdrawing(()))
     if said is None:
         return None
@@ -200,7 +200,7 @@ def _withdraw(doctrine: Doctrine, decision: battles.Withdrawal, _: Proposal) -> 
     return o.Withdraw(ships, said.to if ships and said.to in decision.destinations(ships) else None)
 
 
-def _oppose(doctrine: Doctrine, decision: battles.Opposition, _: Proposal) -> o.Order | None:
+def _oppose(doctrine: Doctrine, decision: encounters.Opposition, _: Proposal) -> o.Order | None:
     order: o.Order | None = doctrine.either_way("oppose", _situations(decision)[0], o.Oppose(False))
     return order
 

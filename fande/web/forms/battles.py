@@ -1,6 +1,6 @@
 """Forms for the decisions of a battle that lie outside its rounds, and for any plain choice."""
 
-from fande.game import battles
+from fande.game import battles, encounters
 from fande.game.decision import Decision
 from fande.model.board import label
 from fande.model.stacks import plain
@@ -23,7 +23,7 @@ def choice(decision: Decision, draft: Draft) -> Form:
     return Form(HELP.get(decision.name, ""), sections=[Section(buttons=buttons)], marks=marks)
 
 
-def battle_order(decision: battles.BattleOrder, draft: Draft) -> Form:
+def battle_order(decision: encounters.BattleOrder, draft: Draft) -> Form:
     form, side, buttons = Form("Click a battle. Each is fought out before the next."), decision.side, []
     for hex in decision.hexes:
         own, enemy = (strength(decision.position.units(owner, hex)) for owner in (side, side.enemy))
@@ -33,7 +33,7 @@ def battle_order(decision: battles.BattleOrder, draft: Draft) -> Form:
     return form
 
 
-def withdrawal(decision: battles.Withdrawal, draft: Draft) -> Form:
+def withdrawal(decision: encounters.Withdrawal, draft: Draft) -> Form:
     picked = draft.picked(decision, decision.able)
     form = Form(f"Pick any ships that should slip away. The attacker can hold back all but {decision.limit}.")
     form.sections = picker(draft, decision.able, picked, ("Withdrawing", "Staying"), "None")

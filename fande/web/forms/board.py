@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from fande.game import battles, rounds
+from fande.game import battles, encounters, rounds
 from fande.game.decision import Decision
 from fande.model.board import Hex
 from fande.model.sides import SIDES, Side
@@ -18,7 +18,9 @@ def battle_hex(decision: Decision) -> Hex | None:
     """Where the battle is that a decision belongs to."""
     if isinstance(decision, rounds.ForceChoice | rounds.InRound):
         return decision.round.hex
-    return decision.hex if isinstance(decision, battles.InField | battles.Withdrawal | battles.Opposition) else None
+    return (
+        decision.hex if isinstance(decision, battles.InField | encounters.Withdrawal | encounters.Opposition) else None
+    )
 
 
 def battle_of(decision: Decision) -> Battle | None:
