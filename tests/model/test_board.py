@@ -85,3 +85,8 @@ def test_a_route_is_a_shortest_path(start, end):
         assert nx.is_path(BOARD.graph, (start, *route))
         assert route[-1] == end
         assert distance(start, end) <= len(route) == nx.shortest_path_length(BOARD.graph, start, end)
+
+
+def test_a_house_rule_may_name_a_feature_in_any_letter_case():
+    board = load_rules('[map.features]\n2009 = "bats"\n2011 = "Minor"\n2010 = "NONE"').board
+    assert [board.features.get(hex) for hex in (2009, 2011, 2010)] == ["BATS", "minor", None]
