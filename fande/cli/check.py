@@ -52,7 +52,7 @@ def command(orders: str, game: Path | None, side: Side | None, rules: Rules, as_
     else:
         count = f"{len(faults) or 'no'} fault{'s' * (len(faults) != 1)}"
         read = f"{len(plan.written)} orders and {len(plan.standing)} standing orders read"
-        lines = [*threat_lines(danger, detail=False), ""] if danger else []
+        lines = [*threat_lines(danger, width=common.terminal_width()), ""] if danger else []
         lines += [*_shown(orders, faults, ""), *_shown(orders, doubts, "may fail: ")]
         common.print_lines([*lines, f"{orders}: {count} ({plan.side}; {read})"])
     if faults:

@@ -88,10 +88,15 @@ def print_json(value: object) -> None:
     click.echo(json.dumps(value, indent=2))
 
 
+def terminal_width(err: bool = False) -> int:
+    """The columns that output has to fit, or 0 in a pipe."""
+    return shutil.get_terminal_size().columns if (sys.stderr if err else sys.stdout).isatty() else 0
+
+
 def print_lines(lines: Iterable[str], err: bool = False) -> None:
     """Print text, folded to a terminal's width. A pipe gets the lines as they are."""
     stream = sys.stderr if err else sys.stdout
-    width = shutil.get_terminal_size().columns if stream.isatty() else 0
+    width = terminal_width(err)
     shown = [
         _folded(_printable(line, stream.encoding or "utf-8"), width) for text in lines for line in text.split("\n")
     ]

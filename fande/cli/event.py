@@ -168,7 +168,7 @@ def standings(desk: Desk, as_json: bool) -> None:
     if as_json:
         common.print_json(listings.standings_json(event))
     else:
-        common.print_lines(listings.standings_lines(event))
+        common.print_lines(listings.standings_lines(event, common.terminal_width()))
 
 
 @at_desk("pairings", "--round 1")

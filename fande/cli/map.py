@@ -69,7 +69,8 @@ def command(
     if as_json:
         common.print_json({"title": title, "map": out and str(out), "targets": list(map(threat_json, found))})
     else:
-        table = list(threat_lines(found, detail or bool(target))) or ["No target can be attacked any more.", ""]
+        rows = threat_lines(found, detail or bool(target), common.terminal_width())
+        table = list(rows) or ["No target can be attacked any more.", ""]
         common.print_lines([title, "", *table, f"The map is in {out}" if out else "Add --out MAP.svg to draw it."])
 
 

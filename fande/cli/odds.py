@@ -1,5 +1,4 @@
 import secrets
-import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -83,7 +82,7 @@ def command(
         load_policy(rules, KLINGON, klingon_policy or policy),
     )
     terms, seed = Terms(policies, intensity, rounds), secrets.randbelow(10**6) if seed is None else seed
-    narrow = sys.stdout.isatty() and shutil.get_terminal_size().columns < views.WIDTH
+    narrow = 0 < common.terminal_width() < views.WIDTH
     if least or goal or chance is not None:
         with _if_slow("Still searching. A smaller pool of ships would be quicker."):
             found = least_force(matchup, terms, goal, 0.9 if chance is None else chance, samples, seed)

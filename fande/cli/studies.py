@@ -1,7 +1,6 @@
 """What `match`, `explore` and `optimize` share: workers, a progress bar and Ctrl-C."""
 
 import secrets
-import shutil
 import sys
 import time
 from collections.abc import Iterator
@@ -68,7 +67,7 @@ def running(jobs: int | None, scheduler: str | None, unit: str = "games") -> Ite
 
 
 def width() -> int:
-    return shutil.get_terminal_size().columns if sys.stdout.isatty() else 200
+    return common.terminal_width() or 200
 
 
 def finish(stopped: str) -> None:

@@ -111,9 +111,14 @@ def aligned(rows: Sequence[Sequence[Cell]]) -> Iterator[str]:
     return ("  ".join(cells).rstrip() for cells in zip(*columns, strict=True))
 
 
-def standings_lines(event: Event) -> list[str]:
+def standings_lines(event: Event, width: int = 0) -> list[str]:
+    """If `width` is too narrow, the rounds and tie-breaks follow in a table of their own."""
     ranked = standings(event)
-    lines = list(aligned(standings_rows(event, ranked)))
+    rows = standings_rows(event, ranked)
+    lines = list(aligned(rows))
+    if 0 < width < max(map(len, lines)):
+        lines = [*aligned([[*row[:3], *row[-4:-3], row[-1]] for row in rows]), ""]
+        lines += aligned([[row[1], *row[3:-4], *row[-3:-1]] for row in rows])
     if ranked.cut is not None:
         lines.insert(ranked.cut + 1, f" {cut_label(event)} ".center(min(max(map(len, lines)), 40), "-"))
     return [f"{event.name}. {progress(event)}.", "", *lines, *ranked.notes]

@@ -35,26 +35,27 @@ def threat_arrows(threat: Threat) -> list[Arrow]:
     return [*(Arrow(threat.owner.enemy, attack.path) for attack in threat.attacks), *helps]
 
 
-def threat_lines(threats: Sequence[Threat], detail: bool = False) -> Iterator[str]:
-    """A row for each target and, with `detail`, every stack under it."""
+def threat_lines(threats: Sequence[Threat], detail: bool = False, width: int = 0) -> Iterator[str]:
+    """A row for each target and, with `detail`, every stack under it. A narrow `width` gets the totals only."""
+    row = _NARROW if 0 < width < len(_WIDE.format(*[""] * 9)) else _WIDE
     for side in SIDES:
         if own := [threat for threat in threats if threat.owner is side]:
             yield f"{side} targets: the most attack factors that can get to each, taken alone"
-            yield _row("Hex", "Target", "Points", "Attack", "There", "React", "Reserve", "Defence", "Odds")
+            yield row.format("Hex", "Target", "Points", "Attack", "There", "React", "Reserve", "Defence", "Odds")
             for threat in own:
-                yield _summary(threat)
+                yield row.format(*_summary(threat))
                 yield from list(_details(threat))[1:] * detail
             yield ""
 
 
-def _row(*cells: object) -> str:
-    return "  {:<4}  {:<13} {:>6} {:>7} {:>6} {:>6} {:>8} {:>8} {:>5}".format(*cells)
+_WIDE = "  {:<4}  {:<13} {:>6} {:>7} {:>6} {:>6} {:>8} {:>8} {:>5}"
+_NARROW = "{0:<4} {1:<13} {2:>6} {3:>6} {7:>7} {8:>4}"
 
 
-def _summary(threat: Threat) -> str:
+def _summary(threat: Threat) -> tuple[object, ...]:
     helps = [sum(factors(help.ships) + help.fighters for help in some) for some in (threat.reactions, threat.reserves)]
     figures = (threat.attack, factors(threat.garrison), *helps, threat.defence)
-    return _row(label(threat.hex), threat.what, threat.points, *(figure or "-" for figure in figures), odds(threat))
+    return label(threat.hex), threat.what, threat.points, *(figure or "-" for figure in figures), odds(threat)
 
 
 def _details(threat: Threat) -> Iterator[str]:

@@ -72,3 +72,14 @@ def test_units_shows_house_rules(fande, tmp_path):
     assert re.search(r"D7 +9-8 +4-4 +8 +8", fande("units", "--rules", "house.toml").output)
     klingon = json.loads(fande("units", "--json").stdout)["klingon"]
     assert {unit["name"]: unit["cost"] for unit in klingon}["E4"] == 2.5
+
+
+def test_tables_fit_a_narrow_terminal_without_folding(fande, tmp_path, monkeypatch):
+    (tmp_path / "players.txt").write_text("The player at seat 1\nThe player at seat 2\nThe player at seat 3\n")
+    fande("event", "new", "cup", "--players", "players.txt")
+    fande("event", "pair", "cup")
+    monkeypatch.setattr("fande.cli.common.terminal_width", lambda err=False: 50)
+    assert re.search(r"^1811 BATS +2 +\d+ +\d+ +\d:\d$", fande("check", "klingon-hammer").output, re.M)
+    standings = fande("event", "standings", "cup").output
+    assert re.search(r"^place +player +total +wins", standings, re.M)
+    assert re.search(r"^player .*own points", standings, re.M)
