@@ -18,10 +18,6 @@ def percent(estimate: Estimate) -> str:
     return f"{estimate.value:.1%} ({100 * low:.1f}-{100 * high:.1f})"
 
 
-def listed(words: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
-
-
 def table(rows: Sequence[Sequence[str]], width: int) -> list[str]:
     """Columns under their headings, the first row. What is too wide goes on in a further table below."""
     widths = [max(len(row[column]) for row in rows) for column in range(len(rows[0]))]

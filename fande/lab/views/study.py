@@ -7,9 +7,9 @@ from fande.formats.tables import Cell, write_csv
 from fande.lab.explore import Difference, Study, Target, Trial
 from fande.lab.form import Form
 from fande.lab.gauntlet import Gauntlet
-from fande.lab.views.figures import MOVES, estimate_json, form_json, listed, percent, points, table
+from fande.lab.views.figures import MOVES, estimate_json, form_json, percent, points, table
 from fande.model.board import label
-from fande.model.words import plural
+from fande.model.words import listed, plural
 
 _CSV_FIGURES = ("mean_tournament_score", "win_rate", "under_threshold")
 

@@ -16,6 +16,7 @@ from fande.game.moving import Movement, Reaction
 from fande.model.board import Hex, label
 from fande.model.errors import Refused
 from fande.model.sides import Side
+from fande.model.words import listed
 from fande.players.admiral import forecast, playouts
 from fande.players.admiral.appraisal import POINT, Appraiser, fleet_factors
 from fande.players.admiral.bot import Admiral
@@ -129,7 +130,7 @@ def _purposes(view: View, decision: Decision, trial: _Trial) -> Iterator[str]:
         yield from _attack(view, hexes, {hex: chance for hex, chance in falls.items() if chance}, stakes)
     elif falls:
         verb, odds = ("holds", {h: 1 - c for h, c in falls.items()}) if view.side is defender else ("falls", falls)
-        yield f"{_listed([f'{label(hex)} {verb} in {chance:.0%}' for hex, chance in odds.items()])} of playouts"
+        yield f"{listed([f'{label(hex)} {verb} in {chance:.0%}' for hex, chance in odds.items()])} of playouts"
     elif hexes and isinstance(decision, Reaction):
         yield f"it moves to {label(hexes[0])} to head the stack off"
     elif orders and (purpose := _PURPOSES.get(decision.name)):
@@ -146,14 +147,10 @@ def _attack(view: View, hexes: list[Hex], falls: dict[Hex, float], stakes: dict[
     names = [f"{label(hex)} ({falls[hex]:.0%})" for hex in best[:MOST_NAMED]]
     names += [f"{len(best) - MOST_NAMED} more"] * (len(best) > MOST_NAMED)
     if names:
-        yield f"it should take {_listed(names)}, about {sum(gains.values()):.0f} points"
+        yield f"it should take {listed(names)}, about {sum(gains.values()):.0f} points"
     held = sorted({hex for hex, _ in reserves.reserves(view.position, view.side.enemy) if hex in hexes})
     if held:
-        yield f"it engages the reserve{'s' * (len(held) > 1)} in {_listed(list(map(label, held)))}"
-
-
-def _listed(items: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
+        yield f"it engages the reserve{'s' * (len(held) > 1)} in {listed(list(map(label, held)))}"
 
 
 _PURPOSES = {
