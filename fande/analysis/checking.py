@@ -5,11 +5,11 @@ and bases that it needs put in place. If it then passes, it only depends on how 
 doubt; if it still fails, nothing could make it legal.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-from fande.formats.plan import DECISIONS, Fault, FaultyPlan, Plan, Written
+from fande.formats.plan import ORDER_OF_PLAY, Fault, FaultyPlan, Plan, Written, as_given
 from fande.game import building, moving, opening
 from fande.game.phase import Phase
 from fande.model import status
@@ -17,7 +17,7 @@ from fande.model.board import Hex, distance, label
 from fande.model.errors import Illegal, Refused
 from fande.model.position import Position
 from fande.model.sides import Side
-from fande.model.stacks import Stack, marked, stack
+from fande.model.stacks import Stack, marked, stack, without
 from fande.model.units import Counter
 from fande.rules import economy, production, setup, tugs
 from fande.rules import orders as o
@@ -41,8 +41,8 @@ class Findings(NamedTuple):
     doubts: list[Fault]  #: orders that will fail unless the game moves ships that the file does not
 
 
-def checked(plan: Plan, position: Position | None = None) -> Plan:
-    if faults := check(plan, position).faults:
+def checked(plan: Plan) -> Plan:
+    if faults := check(plan).faults:
         raise FaultyPlan(plan.name, faults)
     return plan
 
@@ -72,18 +72,15 @@ class _Rehearsal:
     def run(self, midway: bool) -> None:
         table, side = self.table, self.side
         done = table.ledgers[side].incomes
-        phase, names = (
-            table.phase.replace(" ", "_").replace("naming", "name"),
-            list(dict.fromkeys(DECISIONS.values())),
-        )
         if not table.turn:
-            begun = bool(table.ships[side])
-            self._rehearse(0, ["setup"] * bool(table.ledgers[side].unplaced), midway=begun)
-        elif table.mover is side:
-            now = names.index(phase) if phase in names else names.index("battle_order")
-            self.certain = now <= names.index("movement")
-            self._rehearse(done, names[now : now + 1] * (phase != "over"), midway)
-            self._rehearse(done, names[now + 1 :] * (phase != "over"))
+            if table.ledgers[side].unplaced:
+                self._rehearse(0, ["setup"], midway=bool(table.ships[side]))
+        elif table.mover is side and table.phase != "over":
+            phase = table.phase.replace(" ", "_").replace("naming", "name")
+            now = ORDER_OF_PLAY.index(phase if phase in ORDER_OF_PLAY else "battle_order")
+            self.certain = now <= ORDER_OF_PLAY.index("movement")
+            self._rehearse(done, [ORDER_OF_PLAY[now]], midway)
+            self._rehearse(done, ORDER_OF_PLAY[now + 1 :])
         for turn in range(done + 1, len(self.plan.rules.turns) + 1):
             table = self.table
             table.turn, table.mover = turn, side
@@ -91,13 +88,12 @@ class _Rehearsal:
             economy.begin_player_turn(table)
             self._rehearse(turn, ["repair"])
             production.deliver(self.table, side)
-            self._rehearse(turn, names[1:])
+            self._rehearse(turn, ORDER_OF_PLAY[1:])
 
-    def _rehearse(self, turn: int, decisions: list[str], midway: bool = False) -> None:
+    def _rehearse(self, turn: int, decisions: Sequence[str], midway: bool = False) -> None:
         before, self.certain = self.table, self.certain and not midway
         for decision in decisions:
-            due = [w for w in self.plan.written if (w.turn, w.decision) == (turn, decision)]
-            for written in sorted(due, key=lambda w: not isinstance(w.order, o.Place)):
+            for written in as_given(w for w in self.plan.written if (w.turn, w.decision) == (turn, decision)):
                 try:
                     self._try(written)
                 except Refused as error:
@@ -130,12 +126,11 @@ class _Rehearsal:
         if isinstance(order, o.Strategic):  # in play these may be repaired ships, which go free
             table.enter(side, ep=balance)
         if isinstance(order, o.Move):
-            left = list(order.ships or ())
+            left = order.ships or ()
             for hex, ships in order.drops:
                 table.add(side, hex, ships)
-                for ship in ships:
-                    left.remove(ship)
-            table.add(side, order.path[-1], tuple(left))
+                left = without(left, ships)
+            table.add(side, order.path[-1], left)
         return table
 
     def _check_bounds(self, order: o.Order) -> None:

@@ -1,7 +1,7 @@
 """An orders file: a set-up, standing orders, and orders for each turn."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from pathlib import Path
 from typing import NamedTuple
@@ -37,6 +37,7 @@ DECISIONS: dict[type[o.Order], str] = {
     o.Strategic: "strategic_movement",
     o.Reserve: "name_reserves",
 }
+ORDER_OF_PLAY = tuple(dict.fromkeys(DECISIONS.values()))
 _IN_SETUP = {o.GoFirst: "initiative", **dict.fromkeys((o.Place, o.Reserve, o.Mount, o.Unmount), "setup")}
 _IN_ENEMY_TURN = ("reaction", "reserve_movement")
 
@@ -74,6 +75,11 @@ class Written(NamedTuple):
     own_turn: bool
     decision: str
     order: o.Order
+
+
+def as_given(due: Iterable[Written]) -> list[Written]:
+    """One phase's orders as written, but in a set-up pods and reserves wait for the ships."""
+    return sorted(due, key=lambda written: not isinstance(written.order, o.Place))
 
 
 class Standing(NamedTuple):

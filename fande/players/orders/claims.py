@@ -6,7 +6,7 @@ from decimal import Decimal
 from attrs import evolve
 
 from fande.analysis.doctrine import present
-from fande.formats.plan import DECISIONS, Plan, Written
+from fande.formats.plan import ORDER_OF_PLAY, Plan, Written
 from fande.game import opening
 from fande.game.decision import Decision
 from fande.model import status
@@ -19,7 +19,6 @@ from fande.rules import economy, production, repair, setup, tugs
 from fande.rules import orders as o
 from fande.rules.movement import strategic
 
-_ORDER_OF_PLAY = list(dict.fromkeys(DECISIONS.values()))
 _TAKES_SHIPS = ("production", "movement", "reaction", "reserve_movement", "retrograde", "strategic_movement")
 _TAKES_EP = ("repair", "production", "movement", "force", "field_repair", "strategic_movement")
 _BUSY = status.MOVED | status.REACTED | status.TASKED
@@ -29,13 +28,13 @@ _FREE = status.FOUGHT | status.DAMAGED | status.SHADOWING | status.SCHEDULED
 def _still_to_come(plan: Plan, decision: Decision) -> list[Written]:
     position = decision.position
     moving_now = position.mover is plan.side
-    name = decision.name if decision.name in _ORDER_OF_PLAY else "battle_order"
-    now = (position.turn, position.mover is not position.first, _ORDER_OF_PLAY.index(name))
+    name = decision.name if decision.name in ORDER_OF_PLAY else "battle_order"
+    now = (position.turn, position.mover is not position.first, ORDER_OF_PLAY.index(name))
     own_half = now[1] == moving_now
 
     def when(written: Written) -> tuple[int, bool, float]:
         waiting = 0.5 * (written.decision == "reaction")  # a written reaction waits for its moment
-        return written.turn, own_half == written.own_turn, _ORDER_OF_PLAY.index(written.decision) + waiting
+        return written.turn, own_half == written.own_turn, ORDER_OF_PLAY.index(written.decision) + waiting
 
     return [written for written in plan.written if written.turn and when(written) > now]
 

@@ -6,7 +6,7 @@ from functools import partial
 from attrs import evolve
 
 from fande.analysis.doctrine import Doctrine
-from fande.formats.plan import Plan, Written
+from fande.formats.plan import Plan, Written, as_given
 from fande.game import encounters, moving, opening
 from fande.game.decision import Decision
 from fande.game.game import Game, View
@@ -69,8 +69,7 @@ class OrdersPlayer(Player):
         elif isinstance(decision, opening.SetUp) and not due:
             due = [Written(0, 0, True, "setup", order) for order in claims.placements(self.plan, decision)]
         self._given.update(written.line for written in due)
-        # In a set-up, pods and reserves wait for the ships, wherever in the file they stand.
-        orders = sorted((written.order for written in due), key=lambda order: not isinstance(order, o.Place))
+        orders = [written.order for written in as_given(due)]
         ending = (o.DONE,) if isinstance(decision, moving.Reaction) else ()
         return o.Batch((*orders, *ending)) if orders else None
 
