@@ -41,12 +41,17 @@ def main(words: list[str]) -> int:
 
 
 def install(what: str) -> None:
-    """Install the project at its locked versions, unless that has been done since they last changed."""
-    recipe = what.encode() + b"".join((ROOT / name).read_bytes() for name in ("pyproject.toml", "requirements.lock"))
+    """Install the project at its locked versions, unless that has been done since they or the core last changed."""
+    import tomllib
+
+    core = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["tool"]["fande"]["compiled"]
+    folders = {file.parent for pattern in core for file in ROOT.glob(pattern)}
+    files = [ROOT / "pyproject.toml", ROOT / "requirements.lock", *sorted(f for d in folders for f in d.glob("*.py"))]
+    recipe = (what + os.environ.get("FANDE_PLAIN", "")).encode() + b"".join(file.read_bytes() for file in files)
     done = ENVIRONMENT / f"installed-{hashlib.sha256(recipe + bytes(ROOT)).hexdigest()[:16]}"
     if done.exists() and PYTHON.exists():
         return
-    print(f"Setting up {ENVIRONMENT}, which is done only once.", file=sys.stderr)
+    print(f"Setting up {ENVIRONMENT} and compiling the referee. This takes a minute or two, once.", file=sys.stderr)
     if not PYTHON.exists():
         venv.create(ENVIRONMENT, clear=True, symlinks=os.name != "nt", with_pip=has_pip_to_give())
     with tempfile.TemporaryDirectory() as scratch:
@@ -54,6 +59,8 @@ def install(what: str) -> None:
         pip = ["-m", "pip"] if has_pip else [fetch_pip(Path(scratch)) / "pip"]
         options = ["--quiet", "--disable-pip-version-check", "--constraint", "requirements.lock", "--editable", what]
         subprocess.run([PYTHON, *pip, "install", *options], cwd=ROOT, stdout=sys.stderr, check=True)
+    for earlier in ENVIRONMENT.glob("installed-*"):
+        earlier.unlink()
     done.touch()
 
 

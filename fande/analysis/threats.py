@@ -14,7 +14,7 @@ from attrs import frozen
 from fande.model.hexes import Hex, distance
 from fande.model.position import Position
 from fande.model.sides import Side
-from fande.model.stacks import FACTORS, Stack, plain, stack
+from fande.model.stacks import Stack, factors_of, plain, stack
 from fande.rules import economy, production, victory
 from fande.rules.movement import operational, paths, pinning, reaction, reserves
 from fande.rules.movement.reaction import Sighting
@@ -62,7 +62,7 @@ class Threat:
 
 
 def factors(units: Stack) -> int:
-    return sum(map(FACTORS, units))
+    return factors_of(units)
 
 
 def _by_hex(helps: Iterable[Help]) -> Multiset[tuple[Hex, str, int]]:

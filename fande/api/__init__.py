@@ -12,12 +12,14 @@ from fande.model.position import Position
 from fande.model.ruleset import Rules, load_rules
 from fande.model.shiplists import write_ships
 from fande.model.sides import FEDERATION, KLINGON, Side
-from fande.players.base import BadAnswer, Player, play_out
+from fande.players.base import BadAnswer, Player
 from fande.players.captain import Captain
+from fande.players.turns import play_out
 from fande.rules import orders
 from fande.rules.orders import Order
 from fande.rules.victory import Result, Tally
-from fande.tactics.policy import Situation, Tactics
+from fande.tactics.policy import Tactics
+from fande.tactics.situations import Situation
 
 __all__ = [
     "FEDERATION",

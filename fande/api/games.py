@@ -14,8 +14,9 @@ from fande.model.errors import Refused
 from fande.model.position import Position
 from fande.model.ruleset import Rules, load_rules
 from fande.model.sides import SIDES, Side
-from fande.players.base import Player, take_turn
+from fande.players.base import Player
 from fande.players.lookup import maker
+from fande.players.turns import take_turn
 from fande.records.record import Header, load_record
 from fande.records.recording import Recording
 from fande.records.verification import replay

@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from fande.compiled import why_plain
 from fande.model.errors import Refused
 
 #: Each command, which is `command` in the module of its name, with its line in the list.
@@ -62,8 +63,24 @@ class Commands(click.Group):
             raise click.ClickException(f"{error.filename or 'input or output failed'}: {error.strerror}") from error
 
 
+def _show_version(ctx: click.Context, _: click.Parameter, wanted: bool) -> None:
+    if wanted and not ctx.resilient_parsing:
+        from importlib import metadata
+
+        build = f"plain Python, since {why_plain()}" if why_plain() else "compiled"
+        click.echo(f"fande, version {metadata.version('fande')} ({build})")
+        ctx.exit()
+
+
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
-@click.version_option(package_name="fande")
+@click.option(
+    "--version",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_show_version,
+    help="Show the version and build.",
+)
 def main() -> None:
     """Referee, scorer and set-up laboratory for the Federation & Empire tournament scenario
     "The War That Could Have Been".

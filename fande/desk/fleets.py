@@ -10,7 +10,7 @@ from fande.model.errors import Ambiguous, Malformed, Refused
 from fande.model.ruleset import Rules
 from fande.model.shiplists import LONGEST_LIST, read_class, read_ships, write_ships
 from fande.model.sides import Side
-from fande.model.stacks import SHIPS
+from fande.model.stacks import ships_in
 from fande.model.units import Counter, Roster, UnitClass
 
 _AGAINST_THE_SCENARIO = ("built", "changed", "lost")
@@ -129,7 +129,7 @@ def _change(roster: Roster, fleet: list[Counter], change: str) -> None:
         _check_reversible(change, old[0].kind, new[0].kind)
     if len(new) == len(set(old)) == 1:
         new *= len(old)
-    if sum(map(SHIPS, new)) > sum(map(SHIPS, old)):
+    if ships_in(new) > ships_in(old):
         fix = "a new carrier is 'CA -> CVS alone', or with its escorts 'CA DD FF -> CVS'"
         raise Malformed(f"{change[:40]!r} makes more ships than it takes", fix)
     for counter in old:

@@ -13,7 +13,7 @@ from fande.game.game import Game
 from fande.model.board import Area
 from fande.model.hexes import Hex
 from fande.model.shiplists import write_ships
-from fande.model.sides import SIDES
+from fande.model.sides import SIDES, Pair
 from fande.model.stacks import Stack
 from fande.rules.combat import casualties, engagement
 from fande.rules.combat.battle import Battle, Sides
@@ -28,7 +28,7 @@ class Battlefield(NamedTuple):
     dice: str  #: how its dice are named
     opening: Sides
     resume: Callable[[Game, Battlefield], None]  #: how the battle goes on once those who retreat have gone
-    gone: tuple[Stack, Stack] = ((), ())  #: units that have retreated from it
+    gone: Pair[Stack] = ((), ())  #: units that have retreated from it
     settles: bool = True  #: false for a fighting retreat through a hex whose own battle is another matter
 
     def now(self, battle: Battle) -> Battlefield:

@@ -34,7 +34,7 @@ def between(before: Position, after: Position) -> Iterator[Effect]:
             was, now = _entries(before.ledgers[side]), _entries(after.ledgers[side])
             yield ["ledger", side.key, {key: value for key, value in now.items() if was[key] != value}]
     if before.sorties != after.sorties:
-        yield ["sorties", [[side.key, home, hex, fighters] for side, home, hex, fighters in after.sorties]]
+        yield ["sorties", [[s.side.key, s.home, s.hex, s.fighters] for s in after.sorties]]
     if before.devastated != after.devastated:
         yield ["devastated", list(after.devastated)]
     if before.destroyed_bats != after.destroyed_bats:

@@ -8,7 +8,7 @@ from fande.game import battlefield, events, rounds
 from fande.game.battlefield import Battlefield, InField
 from fande.game.game import Game
 from fande.model.shiplists import write_ships
-from fande.model.sides import Side, pair
+from fande.model.sides import Pair, Side, pair
 from fande.model.stacks import Stack, plain
 from fande.rules import orders as o
 from fande.rules.combat import battle as combat
@@ -104,6 +104,6 @@ def _fight(game: Game, field: Battlefield, fleeing: Side, pursuers: Stack, escap
     rounds.begin(game, rounds.CombatRound(field.hex, chase, dice, fleeing, (_fought, field, escape, chase)))
 
 
-def _fought(game: Game, field: Battlefield, escape: Escape, chase: Battle, sides: Sides, _: tuple[int, int]) -> None:
+def _fought(game: Game, field: Battlefield, escape: Escape, chase: Battle, sides: Sides, _: Pair[int]) -> None:
     battle = combat.after_pursuit(field.battle, chase, sides)
     escape(game, field.now(battle._replace(sides=battlefield.record(game, field, battle.sides))), True)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import partial
 from typing import NamedTuple
 
-from attrs import define, evolve
+from attrs import define
 
 from fande.game import events
 from fande.game.battlefield import Battlefield, InField
@@ -67,10 +67,10 @@ def _escape(departure: Departure, game: Game, field: Battlefield, caught: bool) 
 def _depart(game: Game, field: Battlefield, leaving: Leaving) -> None:
     if not leaving:
         return field.resume(game, field)
-    side, order, _, undecided = leaving[0]
+    side, order = leaving[0].side, leaving[0].order
     ships = field.battle.sides[side].ships
     hexes = retreat.choices(game.position, side, field.hex, ships) if ships else []
-    if len(hexes) > 1 and (undecided or order.to not in (None, *hexes)):
+    if len(hexes) > 1 and (leaving[0].undecided or (order.to is not None and order.to not in hexes)):
         return game.ask(RetreatHex(game.position, side, field, leaving, hexes))
     to = order.to if order.to in hexes else next(iter(hexes), None)
     return _depart(game, _go(game, field, leaving[0], to), leaving[1:])
@@ -107,7 +107,7 @@ class _Retreating(InField):
 
     def _retreats(self, hexes: list[Hex]) -> list[o.Retreat]:
         orders = [o.Retreat(to) for to in hexes] or [o.Retreat()]
-        return orders + [evolve(order, tow=False) for order in orders if self.may_tow]
+        return orders + [o.Retreat(order.to, tow=False) for order in orders if self.may_tow]
 
 
 @define(eq=False)
@@ -182,7 +182,7 @@ class RetreatHex(_Retreating):
     def default(self) -> o.Retreat:
         """The hex that was named with the retreat, if that is still allowed."""
         order = self.leaving[0].order
-        return order if order.to in self.hexes else evolve(order, to=self.hexes[0])
+        return order if order.to in self.hexes else o.Retreat(self.hexes[0], order.tow)
 
     def candidates(self) -> Iterable[o.Order]:
         return self._retreats(self.hexes)

@@ -16,7 +16,8 @@ from fande.model.hexes import Hex
 from fande.model.position import Position
 from fande.model.ruleset import Rules
 from fande.model.sides import FEDERATION, KLINGON, SIDES, Side
-from fande.players.base import Player, play_out, take_turn
+from fande.players.base import Player
+from fande.players.turns import play_out, take_turn
 from fande.rules import victory
 
 MOST_GAMES = 1_000_000

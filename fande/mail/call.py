@@ -19,7 +19,7 @@ from fande.model import overrides
 from fande.model.errors import Refused
 from fande.model.sides import FEDERATION, Side
 from fande.orders_files.plan import Fault
-from fande.players.base import take_turn
+from fande.players.turns import take_turn
 from fande.records.record import Record, key_of
 from fande.rules import orders as o
 

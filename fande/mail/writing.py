@@ -19,9 +19,10 @@ from fande.model.shiplists import write_ships
 from fande.model.sides import FEDERATION, Side
 from fande.orders_files.checking import check
 from fande.orders_files.plan import Fault, FaultyPlan, Hold, Plan, Written, WrittenStandingOrder, find_plan, load_plan
-from fande.players.base import Player, take_turn
+from fande.players.base import Player
 from fande.players.lookup import BOTS, bot, maker
 from fande.players.orders import OrdersPlayer, reserved_ships
+from fande.players.turns import take_turn
 from fande.rules import economy
 from fande.rules import orders as o
 

@@ -58,6 +58,10 @@ class Illegal(Refused):
         return f"{super().__str__()} (rule {self.rule})"
 
 
+class WrongKind(Illegal):
+    """An answer that is not the kind of order that the decision asks for."""
+
+
 class Remediable(Refused):
     """A refusal that one of the judge's operations would overcome.
 

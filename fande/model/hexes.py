@@ -1,14 +1,12 @@
 """Hexes by number. A hex is the number printed on it: two digits for the column, then two for the row."""
 
-from functools import lru_cache
-
 from fande.model.errors import Malformed
 
 Hex = int
 
 
 def label(hex: Hex) -> str:
-    return f"{hex:04}"
+    return str(hex) if hex > 999 else f"{hex:04}"
 
 
 def read_hexes(text: str) -> tuple[Hex, ...]:
@@ -19,11 +17,9 @@ def read_hexes(text: str) -> tuple[Hex, ...]:
     return tuple(map(int, words))
 
 
-@lru_cache(maxsize=2**15)
 def distance(one: Hex, other: Hex) -> int:
     """The number of hexes from one to another, whatever lies between."""
-    column, row = divmod(one, 100)
-    other_column, other_row = divmod(other, 100)
+    column, row, other_column, other_row = one // 100, one % 100, other // 100, other % 100
     across = other_column - column
     down = other_row - (other_column + 1) // 2 - row + (column + 1) // 2
     return (abs(across) + abs(down) + abs(across + down)) // 2

@@ -9,8 +9,9 @@ from fande.model.position import Position
 from fande.model.ruleset import Rules
 from fande.model.sides import Side
 from fande.orders_files.plan import Plan
-from fande.players.base import Player, take_turn
+from fande.players.base import Player
 from fande.players.lookup import following
+from fande.players.turns import take_turn
 from fande.rules.setup import empty_table
 
 

@@ -10,7 +10,7 @@ from fande.model.hexes import Hex, label, read_hexes
 from fande.model.position import Position
 from fande.model.shiplists import read_ships, write_ships
 from fande.model.sides import FEDERATION, Side
-from fande.model.stacks import SHIPS, Stack, plain, stack
+from fande.model.stacks import Stack, plain, ships_in, stack
 from fande.rules import supply, victory
 from fande.rules.economy import amount
 from fande.rules.movement import reserves
@@ -57,7 +57,7 @@ _WORD = ValueFormat(lambda _, text: text, lambda word: str(word).capitalize())
 
 
 def _put_ships(of: Subject, ships: Stack) -> None:
-    if not all(map(SHIPS, ships)):
+    if not all(ship.ships for ship in ships):
         raise Malformed("this line is for ships", f"write '{of.side} bases at {label(of.hex)}:' for the rest")
     check_zone(of.position, of.side, of.hex)
     of.position.put_ships(of.side, of.hex, ships)
@@ -138,7 +138,7 @@ FACTS = {
     "devastated": Fact(_HEXES, lambda of: of.position.devastated, _put_devastated),
     "SIDE fighters at HEX": Fact(_NUMBER, lambda of: of.position.visitors(of.side, of.hex)),
     "SIDE supply at HEX": Fact(_WORD, lambda of: "yes" if supply.in_supply(*of) else "no"),
-    "SIDE ships": Fact(_NUMBER, lambda of: sum(map(SHIPS, victory.surviving(of.position, of.side)))),
+    "SIDE ships": Fact(_NUMBER, lambda of: ships_in(victory.surviving(of.position, of.side))),
     "SIDE factors": Fact(_NUMBER, lambda of: _tally(of).combat_factors),
     "SIDE points": Fact(_NUMBER, lambda of: _tally(of).objective_points),
     "SIDE score": Fact(_NUMBER, lambda of: _tally(of).score),

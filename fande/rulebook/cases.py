@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 from fande.formats.notation import LONGEST_ORDER, read_order
 from fande.game import events, rounds
-from fande.game.decision import Decision, Roll, WrongKind
+from fande.game.decision import Decision, Roll
 from fande.game.dice import asked_dice
 from fande.game.game import Game
 from fande.game.sequence import PHASES, game_from, new_game
-from fande.model.errors import Illegal, Malformed, Refused, nearest
+from fande.model.errors import Illegal, Malformed, Refused, WrongKind, nearest
 from fande.model.position import Position
 from fande.model.ruleset import Rules, load_rules
 from fande.model.sides import SIDES, Side

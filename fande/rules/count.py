@@ -16,7 +16,7 @@ from operator import attrgetter
 from attrs import frozen
 
 from fande.model.ruleset import Rules
-from fande.model.stacks import COMMAND, FACTORS, PLACES, SQUADRONS, Stack, plain, stack, without
+from fande.model.stacks import Stack, factors_of, places_in, plain, squadrons_in, stack, without
 from fande.model.units import Counter
 from fande.rules.command import places_under
 
@@ -35,7 +35,7 @@ class CountedForce:
 
     @property
     def places(self) -> int:
-        return sum(map(PLACES, self.counters))
+        return places_in(self.counters)
 
     @property
     def most_places(self) -> int:
@@ -43,7 +43,7 @@ class CountedForce:
 
     @property
     def factors(self) -> int:
-        return sum(map(FACTORS, self.counters))
+        return factors_of(self.counters)
 
 
 def best_forces(rules: Rules, fleet: Iterable[Counter]) -> tuple[CountedForce, ...]:
@@ -84,12 +84,12 @@ class _Count:
 
     def _prices(self, fleet: Stack) -> tuple[int, int]:
         """About what the last place and the last squadron are worth, each reckoned from the other in turn."""
-        room = sum(sorted(map(COMMAND, fleet), reverse=True)[: self.size]) + self.size
+        room = sum(sorted([c.command for c in fleet], reverse=True)[: self.size]) + self.size
         decks = self.size * self.squadrons
-        singles = list(map(FACTORS, self.shapes[SINGLE][: room + 1]))
+        singles = [c.factors for c in self.shapes[SINGLE][: room + 1]]
         carriers = [c for shape, alike in self.shapes.items() if shape != SINGLE for c in alike[: decks + 1]]
         place = squadron = 0
-        for _ in range(3 if sum(map(SQUADRONS, carriers)) > decks else 1):
+        for _ in range(3 if squadrons_in(carriers) > decks else 1):
             gains = [(c.factors - squadron * c.squadrons) // c.places for c in carriers for _ in range(c.places)]
             place = _first_left_out(singles + gains, room)
             gains = [(c.factors - place * c.places) // c.squadrons for c in carriers for _ in range(c.squadrons)]
@@ -154,7 +154,7 @@ class _Count:
     def _choose_carriers(self, flagships: Stack) -> None:
         others, berths = self._others(flagships), tuple(sorted(self._berths(flagships)))
         singles = others.pop(SINGLE)
-        filled = [0, *accumulate(map(FACTORS, singles))]
+        filled = [0, *accumulate([c.factors for c in singles])]
         shapes = sorted(others.items(), reverse=True)
         gains = [*accumulate((self._gains(alike) for _, alike in shapes[::-1]), initial=self._gains(singles))][::-1]
 
@@ -173,12 +173,12 @@ class _Count:
                 while most and not _fit(berths, taken + ((room, decks),) * most):
                     most -= 1
             for count in range(most, -1, -1):
-                added = sum(map(FACTORS, alike[:count]))
+                added = factors_of(alike[:count])
                 choose(
                     index + 1, places - count * room, squadrons - count * decks, total + added, chosen + alike[:count]
                 )
 
-        choose(0, sum(room for room, _ in berths), sum(decks for _, decks in berths), sum(map(FACTORS, flagships)), ())
+        choose(0, sum(room for room, _ in berths), sum(decks for _, decks in berths), factors_of(flagships), ())
 
     def forces(self) -> tuple[CountedForce, ...]:
         members, berths = [[flagship] for flagship in self.flagships], self._berths(self.flagships)

@@ -9,9 +9,10 @@ from fande.game.decision import Decision, Roll
 from fande.game.game import Game
 from fande.model.errors import Refused
 from fande.model.sides import SIDES, Side
-from fande.players.base import Player, take_turn
+from fande.players.base import Player
 from fande.players.captain import Captain
 from fande.players.orders import OrdersPlayer
+from fande.players.turns import take_turn
 from fande.records.record import Record, RecordStep
 from fande.records.verification import BeforeStep, replay
 from fande.rules.orders import Order

@@ -20,8 +20,8 @@ from fande.standing_orders import clauses as c
 from fande.standing_orders.battle_forces import present
 from fande.standing_orders.choices import StandingOrders
 from fande.standing_orders.conditions import factors, odds
-from fande.tactics.policy import DECLINE, Situation
-from fande.tactics.situations import situation
+from fande.tactics.policy import DECLINE
+from fande.tactics.situations import Situation, situation
 
 #: Gives the bot's answer, for orders that settle only part of a decision.
 Proposal = Callable[[], o.Order]

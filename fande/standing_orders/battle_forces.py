@@ -6,13 +6,13 @@ from typing import NamedTuple
 from attrs import evolve
 
 from fande.model.errors import Illegal
-from fande.model.stacks import SHIPS, SQUADRONS, Stack, resembles, stack, take, without
+from fande.model.stacks import Stack, resembles, ships_in, squadrons_in, stack, take, without
 from fande.model.units import Counter
 from fande.rules import orders as o
 from fande.rules.combat import forces
 from fande.standing_orders import clauses as c
 from fande.standing_orders.priorities import is_a
-from fande.tactics.policy import Situation
+from fande.tactics.situations import Situation
 
 
 class ForceOrders(NamedTuple):
@@ -103,7 +103,7 @@ class ForceBuilder:
         decks = rules.figures.combat.squadrons - squadrons
         for ship in without(wanted, [leader for leader in ships if leader in wanted]):
             fits = ship in forces.addable(rules, own, ships, own.command_points + extra_places)
-            if fits and sum(map(SQUADRONS, ships)) + ship.squadrons <= decks:
+            if fits and squadrons_in(ships) + ship.squadrons <= decks:
                 ships.append(ship)
         while more := self._demanded(ships, support):
             unbarred = [ship for ship in more if ship not in self.barred]
@@ -129,7 +129,7 @@ class ForceBuilder:
 
     def _demanded(self, ships: list[Counter], support: Stack) -> list[Counter]:
         """The ships that could be added, if the force is still too small."""
-        if sum(map(SHIPS, ships)) >= forces.least_ships(self.rules, self.own, ships):
+        if ships_in(ships) >= forces.least_ships(self.rules, self.own, ships):
             return []
         more = forces.addable(self.rules, self.own, ships)
         return list(without(more, present(more, support)))

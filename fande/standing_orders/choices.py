@@ -12,7 +12,8 @@ from fande.standing_orders import clauses as c
 from fande.standing_orders import priorities
 from fande.standing_orders.battle_forces import ForceBuilder, ForceOrders, present
 from fande.standing_orders.clauses import Action, Clause
-from fande.tactics.policy import DECLINE, Situation, Tactics
+from fande.tactics.policy import DECLINE, Tactics
+from fande.tactics.situations import Situation
 
 Kind = TypeVar("Kind", bound=Action)
 

@@ -11,7 +11,7 @@ from fande.model.hexes import Hex
 from fande.model.units import Counter, UnitClass
 from fande.rules import orders as o
 from fande.standing_orders.conditions import Condition
-from fande.tactics.policy import Situation
+from fande.tactics.situations import Situation
 
 ReactingShips = o.Ships | Literal["enough", "fighters"] | None
 WithdrawingShips = o.Ships | Literal["half", "cripples"] | None

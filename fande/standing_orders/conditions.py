@@ -6,15 +6,15 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from fande.model.errors import Malformed, nearest
-from fande.model.stacks import COMBAT_FACTORS, CRIPPLES, SHIPS
+from fande.model.stacks import combat_factors_of, cripples_in, ships_in
 from fande.rules import victory
 from fande.rules.combat.battle import Combatant
-from fande.tactics.policy import Situation
+from fande.tactics.situations import Situation
 
 
 def factors(side: Combatant) -> int:
     """The combat factors of all that a side has in the hex, including bases and fighters."""
-    total: int = sum(map(COMBAT_FACTORS, side.ships + side.bases))
+    total: int = combat_factors_of(side.ships + side.bases)
     return total + side.visitors
 
 
@@ -32,8 +32,8 @@ _OF_A_BATTLE: dict[str, Callable[[Situation], float]] = {
     "fighting retreat": lambda at: at.battle.fighting_retreat,
 }
 _OF_A_SIDE: dict[str, Callable[[Combatant], float]] = {
-    "ships": lambda side: sum(map(SHIPS, side.ships)),
-    "crippled": lambda side: sum(map(CRIPPLES, side.ships)),
+    "ships": lambda side: ships_in(side.ships),
+    "crippled": lambda side: cripples_in(side.ships),
     "factors": factors,
     "base": lambda side: side.planet or any("dock" not in base.traits for base in side.bases),
     "base crippled": lambda side: any(base.crippled for base in side.bases),

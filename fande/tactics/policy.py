@@ -1,62 +1,22 @@
 """The choices that a side makes in a battle, which need no map. These are the `captain` bot's tactics."""
 
-from functools import cache, lru_cache
+from typing import ClassVar
 
-from attrs import define, frozen
+from attrs import frozen
 
-from fande.model.hexes import Hex
-from fande.model.position import Position
 from fande.model.ruleset import Rules
-from fande.model.sides import Side
-from fande.model.stacks import PLACES, Stack
+from fande.model.stacks import Stack, places_in
 from fande.rules import orders as o
 from fande.rules.combat import damage, losses, proposals
-from fande.rules.combat.battle import Battle, Combatant, Guns, Line, shed
+from fande.rules.combat.battle import Combatant, Guns, Line, shed
 from fande.rules.combat.hits import blow
-from fande.tactics import estimates
 from fande.tactics.estimates import guns, strength
-
-AMPLE_MARGIN = 60
-
-
-@define(unsafe_hash=True)
-class Situation:
-    """What `Tactics` are shown of a battle. Off the map, as in the odds calculator, it has no hex or position.
-
-    >>> matchup = fande.odds("BATS, CA", "3xD7", samples=1).matchup
-    >>> fande.Situation(matchup.rules, matchup.battle, fande.KLINGON).enemy.ships
-    (CA,)
-    """
-
-    rules: Rules
-    battle: Battle
-    side: Side
-    hex: Hex | None = None
-    position: Position | None = None
-
-    @property
-    def own(self) -> Combatant:
-        return self.battle.sides[self.side]
-
-    @property
-    def enemy(self) -> Combatant:
-        return self.battle.sides[self.side.enemy]
-
-    @property
-    def margin(self) -> int:
-        """Roughly how far the 300 count is above the threshold, when that could matter."""
-        position = self.position
-        return AMPLE_MARGIN if position is None or position.turn == 1 else estimates.margin(position, self.side)
+from fande.tactics.situations import Situation
 
 
 def at_stake(side: Combatant) -> bool:
     """Whether a side is defending anything that scores."""
     return side.planet or (bool(side.bases) and side.bases[0].is_bats)
-
-
-@cache
-def _intensity(pick: int) -> o.Intensity:
-    return o.Intensity(pick)
 
 
 ACCEPT, DECLINE, RETREAT, LET_GO = o.Approach(True), o.Approach(False), o.Retreat(), o.Pursue()
@@ -93,10 +53,7 @@ class Tactics:
     0.0
     """
 
-    ratios = BattleRatios()
-
-    def __init__(self, ratios: BattleRatios = ratios) -> None:
-        self.ratios = ratios
+    ratios: ClassVar[BattleRatios] = BattleRatios()
 
     def approach(self, at: Situation) -> o.Approach:
         """Hold off a force that could hit the base, but let a weak one come under its guns."""
@@ -108,7 +65,7 @@ class Tactics:
     def force(self, at: Situation, command_points: int, drones: int, pursued: bool) -> o.Force:
         own = at.own
         if command_points:
-            spare = sum(map(PLACES, own.ships)) - 12
+            spare = places_in(own.ships) - 12
             worth_it = spare > 0 and at.enemy.ships and (at_stake(own) or at_stake(at.enemy))
             command_points = min(command_points, spare) if worth_it else 0
         return proposals.force(at.rules, own, command_points, drones, pursued)
@@ -121,7 +78,7 @@ class Tactics:
             ratio = ratios.hit_hard_approaching if at.battle.approaching else 0
         else:
             ratio = ratios.hit_hard_in_the_open
-        return _intensity(combat.highest_intensity if own.attack >= ratio * enemy.attack else combat.lowest_intensity)
+        return o.Intensity(combat.highest_intensity if own.attack >= ratio * enemy.attack else combat.lowest_intensity)
 
     def direct(self, at: Situation, target: Line, dealt: int, mauler: int, pursued: bool) -> o.Direct:
         if target.planet or (target.units and not target.units[-1].ships):
@@ -172,7 +129,6 @@ def _price(rules: Rules, enemy: Combatant) -> int:
     return damage.price(rules, enemy.bases[0].defence)
 
 
-@lru_cache(maxsize=4096)
 def _at_defences(rules: Rules, target: Line, dealt: int, mauler: int) -> o.Direct:
     """Direct as much as possible at a base, PDUs or planet, unless undirected damage would do as much."""
     kills = [blow(unit, o.Step.DESTROY_GROUP if unit.escorts else o.Step.DESTROY) for unit in target.units]

@@ -8,7 +8,7 @@ from fande.game.phase import Phase
 from fande.model.errors import Refused
 from fande.model.files import write_file
 from fande.model.sides import SIDES
-from fande.players.base import play_out
+from fande.players.turns import play_out
 from fande.records.record import events_in
 from fande.rules.orders import DONE, Order
 from fande.session.saved_game import USUAL_NAME, unused

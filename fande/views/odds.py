@@ -7,7 +7,7 @@ from typing import Any
 from fande.analysis.odds import Estimate, LeastForce, Matchup, Odds, Policy, SideOdds
 from fande.model.shiplists import write_ships
 from fande.model.sides import SIDES, Side
-from fande.model.stacks import COMBAT_FACTORS, FACTORS, SHIPS, Stack
+from fande.model.stacks import Stack, combat_factors_of, factors_of, ships_in
 from fande.model.words import plural, sentence, whole_percent
 
 #: Each of a side's figures, under its name in `SideOdds` and in JSON.
@@ -75,8 +75,8 @@ def least_json(least: LeastForce) -> dict[str, Any]:
         "goal": least.goal,
         "wanted": least.wanted,
         "force": ships and write_ships(ships),
-        "ships": ships and sum(map(SHIPS, ships)),
-        "factors": ships and sum(map(FACTORS, ships)),
+        "ships": ships and ships_in(ships),
+        "factors": ships and factors_of(ships),
         **_estimates({"chance": least.chance}),
         "trials": least.trials,
         "complete": least.complete,
@@ -107,7 +107,7 @@ def least_lines(least: LeastForce, narrow: bool = False) -> Iterator[str]:
         yield f"All of them together do so in {_chance(least.chance).strip()}."
     else:
         yield f"the least force {'found ' if not least.complete else ''}that {job} is"
-        yield f"  {write_ships(least.ships)}  ({_size(least.ships, sum(map(FACTORS, least.ships)))})"
+        yield f"  {write_ships(least.ships)}  ({_size(least.ships, factors_of(least.ships))})"
         yield f"It does so in {_chance(least.chance).strip()}."
     every = "every lesser one among them" if least.complete else "out of too many to try them all"
     yield f"{plural(least.trials, 'force')} tried, {every}."
@@ -117,14 +117,14 @@ def least_lines(least: LeastForce, narrow: bool = False) -> Iterator[str]:
 
 def _force(matchup: Matchup, side: Side, policy: Policy) -> Iterator[str]:
     own = matchup.battle.sides[side]
-    size = _size(own.ships, sum(map(COMBAT_FACTORS, own.ships + own.bases)) + own.visitors)
+    size = _size(own.ships, combat_factors_of(own.ships + own.bases) + own.visitors)
     yield f"{side} {'attacks' if side is matchup.attacker else 'defends'} with {size}"
     yield f"  {matchup.written(side)}"
     yield f"  Policy: {policy.name}" + (f" ({'; '.join(policy.orders)})" if policy.orders else "")
 
 
 def _size(ships: Stack, factors: int) -> str:
-    return (f"{plural(sum(map(SHIPS, ships)), 'ship')}, " if ships else "") + plural(factors, "factor")
+    return (f"{plural(ships_in(ships), 'ship')}, " if ships else "") + plural(factors, "factor")
 
 
 def _outcome(odds: Odds, sides: Sequence[SideOdds], narrow: bool) -> Iterator[str]:

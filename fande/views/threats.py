@@ -8,7 +8,7 @@ from fande.analysis.threats import Attack, Help, Threat, factors
 from fande.model.hexes import Hex, label
 from fande.model.shiplists import write_ships
 from fande.model.sides import SIDES
-from fande.model.stacks import SHIPS, Stack
+from fande.model.stacks import Stack, ships_in
 from fande.views.drawing.marks import Arrow, Heat
 
 HEAT_TITLE = "Most attack against most defence: under 1:1, then from 1:1, 2:1, 4:1 and 8:1"
@@ -80,7 +80,7 @@ def _attack(attack: Attack) -> str:
 
 def threat_json(threat: Threat) -> dict[str, Any]:
     def counted(ships: Stack) -> dict[str, Any]:
-        return {"ships": write_ships(ships), "count": sum(map(SHIPS, ships)), "factors": factors(ships)}
+        return {"ships": write_ships(ships), "count": ships_in(ships), "factors": factors(ships)}
 
     def helping(help: Help) -> dict[str, Any]:
         return {"from": label(help.hex), **counted(help.ships), "fighters": help.fighters, "certain": help.certain}

@@ -21,10 +21,10 @@ from fande.players.admiral import Admiral, forecast, playouts, spending
 from fande.players.admiral.comparing import best_order
 from fande.players.admiral.evaluation import POINT, Evaluator, turns_left
 from fande.players.admiral.tasks import Goal, Task, TaskRunner
-from fande.players.base import play_out, take_turn
 from fande.players.captain import Captain
 from fande.players.captain.targets import targets
 from fande.players.random_player import RandomPlayer
+from fande.players.turns import play_out, take_turn
 from fande.rules import orders as o
 from fande.rules import victory
 from fande.rules.movement import reserves

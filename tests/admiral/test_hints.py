@@ -8,8 +8,8 @@ from fande.game.dice import SeededDice
 from fande.game.sequence import new_game
 from fande.model.sides import FEDERATION, KLINGON
 from fande.players.admiral import hint, playouts
-from fande.players.base import take_turn
 from fande.players.captain import Captain
+from fande.players.turns import take_turn
 from fande.records.record import Header
 from fande.records.recording import Recording
 

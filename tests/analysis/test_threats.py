@@ -13,8 +13,8 @@ from fande.model.ruleset import load_rules
 from fande.model.shiplists import read_ships, write_ships
 from fande.model.sides import FEDERATION, KLINGON, SIDES
 from fande.model.stacks import stack
-from fande.players.base import take_turn
 from fande.players.captain import Captain
+from fande.players.turns import take_turn
 from fande.rules import victory
 from fande.rules.movement import reserves
 from fande.rules.orders import Move, Reserve

@@ -60,7 +60,7 @@ def test_the_table_of_decisions_is_whole_and_true():
 
 def test_importing_the_package_loads_nothing_until_a_name_is_used():
     loaded = "import sys; print(*sorted(name for name in sys.modules if name.startswith('fande')))"
-    assert python("-c", f"import fande; {loaded}").split() == ["fande"]
+    assert python("-c", f"import fande; {loaded}").split() == ["fande", "fande.compiled"]
     assert "fande.api" not in python("-c", f"import fande.cli; {loaded}").split()
 
 

@@ -14,8 +14,8 @@ from fande.game.sequence import new_game
 from fande.model.ruleset import load_rules
 from fande.model.sides import SIDES, pair
 from fande.players.admiral import Admiral
-from fande.players.base import play_out
 from fande.players.lookup import maker
+from fande.players.turns import play_out
 
 TARGET = 5.0
 EXPLOITERS = [f"fande.players.exploiters:{name}" for name in ("Doomstack", "Turtle", "Raider")]

@@ -23,8 +23,8 @@ from fande.model.ruleset import load_rules
 from fande.model.shiplists import write_ships
 from fande.model.sides import FEDERATION, KLINGON, SIDES
 from fande.model.stacks import stack
-from fande.players.base import take_turn
 from fande.players.captain import Captain
+from fande.players.turns import take_turn
 
 TARGET = 2.0
 FIXED = [

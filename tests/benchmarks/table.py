@@ -11,9 +11,9 @@ from statistics import median
 
 from fande.analysis.threats import threats
 from fande.model.sides import SIDES
-from fande.players.base import play_out
 from fande.players.captain import Captain
 from fande.players.random_player import RandomPlayer
+from fande.players.turns import play_out
 from fande.records.record import Header
 from fande.records.recording import Recording
 from fande.views.drawing import draw

@@ -8,8 +8,8 @@ from fande.game.building import Production
 from fande.game.decision import Roll
 from fande.model.errors import Refused
 from fande.model.sides import FEDERATION, SIDES
-from fande.players.base import take_turn
 from fande.players.random_player import RandomPlayer
+from fande.players.turns import take_turn
 from fande.records.record import Header, load_record
 from fande.records.recording import Recording
 from fande.records.verification import replay

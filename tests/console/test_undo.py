@@ -1,8 +1,8 @@
 import pytest
 
 from fande.model.sides import FEDERATION, KLINGON, SIDES
-from fande.players.base import take_turn
 from fande.players.captain import Captain
+from fande.players.turns import take_turn
 from fande.records.record import Header
 from fande.records.recording import Recording
 from fande.session.undo import FORCED, undo_point

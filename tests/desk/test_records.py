@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from fande.desk.scoring import Scorer
 from fande.model.sides import SIDES
-from fande.players.base import play_out
 from fande.players.lookup import maker
+from fande.players.turns import play_out
 from fande.records.record import Header
 from fande.records.recording import Recording
 

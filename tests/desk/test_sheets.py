@@ -14,8 +14,8 @@ from fande.game.sequence import new_game
 from fande.model.shiplists import read_ships, write_ships
 from fande.model.sides import FEDERATION, KLINGON, SIDES
 from fande.model.stacks import stack
-from fande.players.base import play_out
 from fande.players.lookup import maker
+from fande.players.turns import play_out
 from tests.desk.samples import end_sheet
 
 SHEET = """\

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from fande.model.errors import Malformed, Refused
 from fande.model.sides import KLINGON
 from fande.model.stacks import plain
-from fande.players.base import play_out, take_turn
 from fande.players.lookup import bot
+from fande.players.turns import play_out, take_turn
 from fande.records.record import MOST_STEPS, Header, RecordStep, load_record, read_record
 from fande.records.recording import Recording
 from fande.records.verification import Unverified, replay

@@ -8,8 +8,9 @@ from fande.game.events import Failed, Ordered, Rolled
 from fande.game.sequence import new_game
 from fande.model.errors import Illegal, Refused
 from fande.model.sides import FEDERATION, KLINGON, SIDES
-from fande.players.base import BadAnswer, Player, play_out, take_turn
+from fande.players.base import BadAnswer, Player
 from fande.players.captain import Captain
+from fande.players.turns import play_out, take_turn
 from fande.rules import orders as o
 
 CAPTAINS = [Captain(), Captain()]

@@ -9,8 +9,8 @@ from fande.game.sequence import game_from
 from fande.model.position import Sortie
 from fande.model.sides import SIDES
 from fande.model.stacks import plain, stack
-from fande.players.base import take_turn
 from fande.players.tactical import Tactician
+from fande.players.turns import take_turn
 from fande.rules import orders as o
 from fande.rules.combat import damage, losses, proposals
 from fande.rules.setup import empty_table
@@ -68,14 +68,15 @@ class _Seat(Tactician):
         return super().retreat(view, decision) if decision.battle.rounds else o.STAY
 
 
-class _OffTheMap:
+class _OffTheMap(Tactics):
     """Some tactics, shown no more than the odds show them."""
 
     def __init__(self, tactics):
         self.tactics = tactics
 
-    def __getattr__(self, choice):
-        return lambda at, *rest: getattr(self.tactics, choice)(evolve(at, hex=None, position=None), *rest)
+    def __getattribute__(self, choice):
+        tactics = super().__getattribute__("tactics")
+        return lambda at, *rest: getattr(tactics, choice)(evolve(at, hex=None, position=None), *rest)
 
 
 class Whims(Tactics):

@@ -5,9 +5,10 @@ from fande.game.events import Failed, Ordered, RoundBegan, TurnBegan
 from fande.game.sequence import new_game
 from fande.model.sides import KLINGON, SIDES, pair
 from fande.orders_files.plan import read_plan, shipped_plans
-from fande.players.base import Player, play_out
+from fande.players.base import Player
 from fande.players.captain import Captain
 from fande.players.lookup import following
+from fande.players.turns import play_out
 
 SETUP = """side: Klingon
 setup

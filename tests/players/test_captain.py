@@ -3,11 +3,12 @@ import pytest
 from fande.game.dice import SeededDice
 from fande.game.sequence import new_game
 from fande.model.sides import FEDERATION, SIDES, pair
-from fande.players.base import Player, play_out, take_turn
+from fande.players.base import Player
 from fande.players.captain import Captain
 from fande.players.captain.targets import stakes, targets
 from fande.players.exploiters import Doomstack, Raider, Turtle
 from fande.players.random_player import RandomPlayer
+from fande.players.turns import play_out, take_turn
 from fande.rules.movement import reserves
 from fande.rules.orders import Move, Reserve
 from fande.rules.setup import empty_table

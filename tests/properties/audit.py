@@ -18,8 +18,8 @@ from fande.model import status
 from fande.model.hexes import distance
 from fande.model.shiplists import read_ships
 from fande.model.sides import SIDES
-from fande.players.base import play_out
 from fande.players.random_player import RandomPlayer
+from fande.players.turns import play_out
 from fande.records.record import Header, read_record
 from fande.records.recording import Recording
 from fande.records.verification import replay

@@ -16,9 +16,10 @@ from fande.model.errors import Illegal
 from fande.model.position import Position
 from fande.model.ruleset import Rules
 from fande.model.units import Counter, UnitClass
-from fande.players.base import Player, take_turn
+from fande.players.base import Player
 from fande.players.captain import Captain
 from fande.players.random_player import RandomPlayer
+from fande.players.turns import take_turn
 from fande.rules import orders as o
 from tests.properties.audit import Audit, audited_game, check_replay
 
@@ -69,6 +70,8 @@ def contents(view):
         if id(thing) not in seen and not isinstance(thing, (type, FunctionType, Rules, Position, Counter, UnitClass)):
             seen[id(thing)] = thing
             found += gc.get_referents(thing)
+            # The collector does not see into compiled values.
+            found += [getattr(thing, name) for name in getattr(thing, "__match_args__", ())]
     return seen
 
 
@@ -83,7 +86,8 @@ def test_a_view_holds_no_secret_of_the_enemy(rules, seed):
         secrets += [game.sealed[1]] if game.sealed else []
         secrets += [game.walk, game.walk.path] if game.walk and game.walk.side is not side else []
         kinds.update(map(type, secrets))
-        assert contents(game.view(side)).keys().isdisjoint(map(id, secrets))
+        reached = contents(game.view(side))
+        assert id(decision) in reached and reached.keys().isdisjoint(map(id, secrets))
 
     audited_game(rules, seed, [RandomPlayer(seed), Captain(seed)], look)
     assert kinds >= {SeededDice, o.Force, o.Intensity, o.Move, Walk}

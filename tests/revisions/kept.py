@@ -12,8 +12,8 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from fande.game import revision
 from fande.game.decision import Roll
-from fande.players.base import take_turn
 from fande.players.lookup import bot
+from fande.players.turns import take_turn
 from fande.records.record import Header, Record, read_record
 from fande.records.recording import Recording
 from fande.records.verification import replay

@@ -113,7 +113,7 @@ def test_what_ships_have_done_is_not_forgotten(name):
             continue
         verb, ships = last.order.split()[0], last.order.partition(": ")[2]
         if verb in ("move", "strategic", "retrograde"):
-            fleet = [unit for hex in position.rules.board.bit for unit in position.units(last.side, hex)]
+            fleet = [unit for hex in position.rules.board.owner for unit in position.units(last.side, hex)]
             moved = Counter(unit.plain for unit in fleet if unit.status & status.MOVED)
             assert moved >= Counter(read_ships(position.rules.rosters[last.side], ships)), last
             moves += 1

@@ -14,9 +14,9 @@ from fande.model.errors import Refused
 from fande.model.ruleset import load_rules
 from fande.model.sides import KLINGON, SIDES
 from fande.orders_files.plan import read_plan
-from fande.players.base import play_out
 from fande.players.lookup import bot
 from fande.players.orders import OrdersPlayer
+from fande.players.turns import play_out
 from fande.standing_orders.conditions import MEASURES
 from fande.standing_orders.reading import ASKABLE, STANDING_ORDERS, is_standing, read_clauses
 

@@ -12,8 +12,8 @@ from fande.analysis.luck import luck
 from fande.game import events as e
 from fande.model.errors import Refused
 from fande.model.sides import FEDERATION, KLINGON, SIDES
-from fande.players.base import play_out
 from fande.players.captain import Captain
+from fande.players.turns import play_out
 from fande.records.record import Header, Record, read_record
 from fande.records.recording import Recording
 from fande.views.charts import timeline

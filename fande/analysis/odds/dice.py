@@ -1,11 +1,13 @@
 """Rolls the dice for many samples of a battle at once."""
 
 import collections
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable
 from random import Random
-from typing import TypeVar
+from typing import Any, TypeVar
 
 T = TypeVar("T")
+#: `SampleDice`, or anything else that shares out samples among outcomes.
+Roller = Callable[[int, list[Any]], Iterable[tuple[Any, int]]]
 
 FACES = range(1, 7)
 _WORTH_COUNTING = 8
@@ -17,11 +19,9 @@ class SampleDice:
     def __init__(self, seed: int) -> None:
         self._random = Random(str(seed))  # as text, or a seed and its negative would roll alike
 
-    def __call__(self, count: int, outcomes: Sequence[T]) -> Iterable[tuple[T, int]]:
+    def __call__(self, count: int, outcomes: list[T]) -> list[tuple[T, int]]:
         """Share out `count` samples among a roll's outcomes, which are listed with the last die turning fastest."""
         if count >= _WORTH_COUNTING:
-            return collections.Counter(self._random.choices(outcomes, k=count)).items()
+            return list(collections.Counter(self._random.choices(outcomes, k=count)).items())
         random, size = self._random.random, len(outcomes)
-        if count == 1:
-            return ((outcomes[int(random() * size)], 1),)
         return [(outcomes[int(random() * size)], 1) for _ in range(count)]

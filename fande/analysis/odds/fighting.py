@@ -8,19 +8,20 @@ states rather than of samples. The stages come from `rules.combat.course`, as th
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from fande.analysis.odds.dice import FACES, SampleDice
+from fande.analysis.odds.dice import FACES, Roller
 from fande.analysis.odds.matchup import Matchup
-from fande.analysis.odds.rounds import Rounds
-from fande.model.sides import Side, pair
+from fande.analysis.odds.rounds import Rounds, Watched
+from fande.model.sides import Pair, Side, pair
 from fande.model.stacks import Stack
 from fande.rules.combat import battle as combat
 from fande.rules.combat import course, forces
 from fande.rules.combat.battle import Battle
 from fande.rules.combat.course import Stage
-from fande.rules.orders import Retreat
-from fande.tactics.policy import Situation, Tactics
+from fande.rules.orders import Retreat, Stay
+from fande.tactics.policy import Tactics
+from fande.tactics.situations import Situation
 
-Gone = tuple[Stack, Stack]  #: each side's units that have retreated
+Gone = Pair[Stack]  #: each side's units that have retreated
 Counts = defaultdict[tuple[Battle, Gone], int]
 
 
@@ -31,7 +32,7 @@ class SampledBattle:
         self,
         matchup: Matchup,
         tactics: Sequence[Tactics],
-        dice: SampleDice,
+        dice: Roller,
         pick: int | None = None,
         rounds: int | None = None,
     ) -> None:
@@ -39,6 +40,7 @@ class SampledBattle:
         self.rounds = Rounds(matchup, tactics, dice, pick)
         self.endings: Counts = defaultdict(int)
         self._fighting: Counts = defaultdict(int)
+        self._always: Pair[dict[bool, Retreat | Stay]] = ({}, {})  #: answers that do not depend on the battle
         self._last = None if rounds is None else matchup.battle.rounds + rounds
 
     def run(self, samples: int) -> Counts:
@@ -53,8 +55,8 @@ class SampledBattle:
         rules, fighting, self._fighting = self.rules, self._fighting, defaultdict(int)
         fought: Counts = defaultdict(int)
         for (battle, gone), count in fighting.items():
-            for sides, dealt, share in self.rounds.fight(battle, count):
-                fought[course.fought(rules, battle, sides, dealt), gone] += share
+            for result in self.rounds.fight(battle, count):
+                fought[course.fought(rules, battle, result.sides, result.dealt), gone] += result.samples
         return fought
 
     def _resume(self, battle: Battle, gone: Gone, count: int) -> None:
@@ -97,11 +99,20 @@ class SampledBattle:
                 continue
             asked.append(side)
             must = course.must_retreat(rules, battle, side, bool(leaving))
-            order = Retreat() if must else self.tactics[side].retreat(Situation(rules, battle, side), bool(leaving))
+            order = Retreat() if must else self._retreat(battle, side, bool(leaving))
             if isinstance(order, Retreat):
                 leaving[side] = order
             turns = course.still_to_ask(battle, side, side in leaving, turns)
         return leaving
+
+    def _retreat(self, battle: Battle, side: Side, enemy_leaving: bool) -> Retreat | Stay:
+        if always := self._always[side].get(enemy_leaving):
+            return always
+        at = Watched(self.rules, battle, side)
+        order = self.tactics[side].retreat(at, enemy_leaving)
+        if not at.was_read:
+            self._always[side][enemy_leaving] = order
+        return order
 
     def _pursuers(self, battle: Battle, pursuer: Side) -> Stack:
         own = battle.sides[pursuer]
@@ -110,12 +121,13 @@ class SampledBattle:
 
     def _chase(self, battle: Battle, fleeing: Side, pursuers: Stack, count: int) -> Iterator[tuple[Battle, int]]:
         rules = self.rules
-        for caught, share in self.dice(count, [combat.catches(rules, battle, fleeing.enemy, die) for die in FACES]):
+        faces = [combat.catches(rules, battle, fleeing.enemy, die) for die in FACES]
+        for caught, share in self.dice(count, faces):
             if caught:
                 ready = self._shed(battle, fleeing)
                 chase = combat.pursuit(rules, ready, fleeing, pursuers)
-                for sides, _, part in self.rounds.fight(chase, share, fleeing):
-                    yield combat.after_pursuit(ready, chase, sides), part
+                for result in self.rounds.fight(chase, share, fleeing):
+                    yield combat.after_pursuit(ready, chase, result.sides), result.samples
             else:
                 yield battle, share
 

@@ -15,7 +15,7 @@ from fande.analysis.odds.matchup import Matchup
 from fande.analysis.odds.sampling import BY_CAPTAINS, SAMPLES, Odds, SampleOutcome, Terms, battle_odds, check_terms
 from fande.analysis.statistics import Estimate
 from fande.model.errors import Refused, nearest
-from fande.model.stacks import FACTORS, SHIPS, Stack, stack, without
+from fande.model.stacks import Stack, factors_of, ships_in, stack, without
 
 GOALS = ("kill", "cripple", "hold")
 HIGHEST_CHANCE = 0.99
@@ -96,7 +96,7 @@ def _goal(pool: Matchup, goal: str | None) -> tuple[str, Callable[[SampleOutcome
 
 
 def _size(ships: Stack) -> tuple[int, int]:
-    return sum(map(FACTORS, ships)), sum(map(SHIPS, ships))
+    return factors_of(ships), ships_in(ships)
 
 
 def _led(pool: Matchup, ships: Stack) -> Matchup:

@@ -10,7 +10,7 @@ from fande.model.position import Position
 from fande.model.ruleset import Rules
 from fande.model.shiplists import LONGEST_LIST, read_ships, write_ships
 from fande.model.sides import SIDES, Side
-from fande.model.stacks import SHIPS, Stack, marked, stack
+from fande.model.stacks import Stack, marked, ships_in, stack
 from fande.model.units import Roster
 from fande.model.words import plural
 from fande.rules import victory
@@ -136,7 +136,7 @@ def _listed(rules: Rules, side: Side, text: str) -> _Listed:
     ships = marked(ships, status.UNSUPPLIED if "unsupplied" in extras else 0)
     own = Combatant(ships, bases, int(extras.get("fighters", 0)), living, command_points=int(extras.get("points", 0)))
     forces.check_command_points(rules, Force(command_points=own.command_points), 0, own.command_points)
-    if sum(map(SHIPS, ships)) > MOST_SHIPS or own.visitors > MOST_FIGHTERS:
+    if ships_in(ships) > MOST_SHIPS or own.visitors > MOST_FIGHTERS:
         raise Refused(f"odds are worked out for up to {MOST_SHIPS} ships and {MOST_FIGHTERS} loose fighters a side")
     if not own.present and not living:
         raise Malformed("there is nothing in it to fight", "list ships, a base or a planet")

@@ -1,22 +1,30 @@
 """Fights one round for many samples, by calling the referee's pure functions in the order of `game.rounds`."""
 
 import collections
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from fande.analysis.odds.dice import FACES, SampleDice
+from fande.analysis.odds.dice import FACES, Roller
 from fande.analysis.odds.matchup import Matchup
 from fande.model.ruleset import Rules
-from fande.model.sides import FEDERATION, KLINGON, Side, pair
+from fande.model.sides import FEDERATION, KLINGON, Pair, Side, pair
 from fande.rules.combat import damage, forces, losses
 from fande.rules.combat.battle import Battle, Combatant, Guns, Line, Sides
-from fande.tactics.policy import Situation, Tactics
+from fande.tactics.policy import Tactics
+from fande.tactics.situations import Situation
 
-Dealt = tuple[int, int]
-Situations = tuple[Situation, Situation]
+Dealt = Pair[int]
 
 MOST_REMEMBERED = 15_000  #: states of a side; whole fleets fighting to the death reach far more, and seldom twice
+
+
+class Fought(NamedTuple):
+    """One result of a round."""
+
+    sides: Sides
+    dealt: Dealt
+    samples: int
 
 
 class _Aftermath(NamedTuple):
@@ -27,95 +35,122 @@ class _Aftermath(NamedTuple):
     mauled: bool  #: the enemy used a mauler, which must roll for shock
 
 
-#: What a side's aftermath depends on besides the damage, unless a policy reads the battle: the side, its line, the
-#: enemy's mauler, and whether it is pursued.
-_Exposure = tuple[Side, Line, int, bool]
+class Watched(Situation):
+    """A situation that notes how much of its battle a policy has read, to tell where else the answer holds."""
 
+    def __init__(self, rules: Rules, battle: Battle, side: Side) -> None:
+        super().__init__(rules, battle, side)
+        self.read_own = self.read_more = False
 
-class _Watched(Situation):
-    """A situation that notes whether a policy has read its battle."""
-
-    was_read = False
+    @property
+    def was_read(self) -> bool:
+        return self.read_own or self.read_more
 
     @property
     def battle(self) -> Battle:
-        self.was_read = True
+        self.read_more = True
         return self._battle
 
-    @battle.setter
-    def battle(self, battle: Battle) -> None:
-        self._battle = battle
+    @property
+    def own(self) -> Combatant:
+        self.read_own = True
+        return self._battle.sides[self.side]
+
+    @property
+    def enemy(self) -> Combatant:
+        self.read_more = True
+        return self._battle.sides[self.side.enemy]
+
+
+class _Drawn(NamedTuple):
+    """A side's force for a round, and what each volley has been found to do to it."""
+
+    line: Line
+    guns: Guns
+    pursued: bool
+    aftermaths: dict[int, _Aftermath]  #: by `_volley_key`
+
+
+def _volley_key(dealt: int, mauler: int) -> int:
+    return mauler << 32 | dealt
 
 
 class Rounds:
-    def __init__(self, matchup: Matchup, tactics: Sequence[Tactics], dice: SampleDice, pick: int | None) -> None:
+    def __init__(self, matchup: Matchup, tactics: Sequence[Tactics], dice: Roller, pick: int | None) -> None:
         self.matchup, self.rules, self.tactics, self.dice, self.pick = matchup, matchup.rules, tactics, dice, pick
         self.first_damage = collections.Counter[Dealt]()  #: how often each pair of volleys opened the battle
-        self._aftermaths: dict[_Exposure, dict[int, _Aftermath]] = {}
         self._sides: dict[Combatant, Combatant] = {}
+        #: For each side, the force that its policy picks from some ships whoever the enemy is.
+        self._usual: Pair[dict[Combatant, _Drawn]] = ({}, {})
+        self._drawn: Pair[dict[tuple[Line, Guns, bool], _Drawn]] = ({}, {})
 
-    def fight(self, battle: Battle, count: int, pursued: Side | None = None) -> Iterator[tuple[Sides, Dealt, int]]:
-        """Yield each result of the round: the sides after it, the damage dealt, and the number of samples."""
-        rules, attacker = self.rules, battle.attacker
-        at = Situation(rules, battle, FEDERATION), Situation(rules, battle, KLINGON)
-        (line, guns), (other_line, other_guns) = self._assemble(at[0], pursued), self._assemble(at[1], pursued)
-        picks = damage.set_picks(rules, battle) or self._picks(at, attacker, (guns, other_guns))
-        volleys = _volleys(rules, guns, other_guns, attacker, picks, battle.fighting_retreat)
-        exposed = FEDERATION, line, other_guns.mauler, pursued is FEDERATION
-        other_exposed = KLINGON, other_line, guns.mauler, pursued is KLINGON
-        known, other_known = self._aftermaths.setdefault(exposed, {}), self._aftermaths.setdefault(other_exposed, {})
-        opening = battle.rounds == self.matchup.battle.rounds
+    def fight(self, battle: Battle, count: int, pursued: Side | None = None) -> list[Fought]:
+        """Return each result of the round."""
+        rules, attacker, results = self.rules, battle.attacker, []
+        one, other = self._draw_up(battle, FEDERATION, pursued), self._draw_up(battle, KLINGON, pursued)
+        picks = damage.set_picks(rules, battle) or self._picks(battle, (one.guns, other.guns))
+        volleys = _volleys(rules, one.guns, other.guns, attacker, picks, battle.fighting_retreat)
         for dealt, share in self.dice(count, volleys):
-            if opening:
+            if battle.rounds == self.matchup.battle.rounds:
                 self.first_damage[dealt] += share
-            one = known.get(dealt[1]) or self._resolve(known, battle, exposed, dealt[1])
-            other = other_known.get(dealt[0]) or self._resolve(other_known, battle, other_exposed, dealt[0])
-            if one.mauled or other.mauled:
-                for sides, part in self._shocks((one, other), attacker, share):
-                    yield sides, dealt, part
+            left = self._aftermath(battle, FEDERATION, one, dealt[1], other.guns.mauler)
+            right = self._aftermath(battle, KLINGON, other, dealt[0], one.guns.mauler)
+            if left.mauled or right.mauled:
+                results += [Fought(sides, dealt, part) for sides, part in self._shocks((left, right), attacker, share)]
             else:
-                yield (one.regrouped, other.regrouped), dealt, share
+                results.append(Fought((left.regrouped, right.regrouped), dealt, share))
+        return results
 
-    def _assemble(self, at: Situation, pursued: Side | None) -> tuple[Line, Guns]:
-        rules, battle, side = at.rules, at.battle, at.side
-        own = battle.sides[side]
-        force = forces.given(own, pursued is side.enemy)
+    def _draw_up(self, battle: Battle, side: Side, pursued: Side | None) -> _Drawn:
+        rules, own = self.rules, battle.sides[side]
+        points = 0 if battle.rounds else self.matchup.in_hand[side]
+        ordinary = pursued is None and not points
+        if ordinary and (usual := self._usual[side].get(own)):
+            return usual
+        at, force = Watched(rules, battle, side), forces.given(own, pursued is side.enemy)
         if force is None:
-            points = 0 if battle.rounds else self.matchup.in_hand[side]
             force = self.tactics[side].force(at, points, rules.figures.combat.drone_ships, pursued is side)
             if force.command_points:
                 forces.check_command_points(rules, force, battle.rounds, points)
-        return forces.assemble(rules, own, force, pursued is side)
+        line, guns = forces.assemble(rules, own, force, pursued is side)
+        drawn = self._drawn[side].setdefault((line, guns, pursued is side), _Drawn(line, guns, pursued is side, {}))
+        if ordinary and not at.read_more:
+            self._usual[side][own] = drawn
+        return drawn
 
-    def _picks(self, at: Situations, attacker: Side, guns: tuple[Guns, Guns]) -> tuple[int, int]:
+    def _picks(self, battle: Battle, guns: Pair[Guns]) -> Pair[int]:
         if self.pick is not None:
             return self.pick, self.pick
-        defender = attacker.enemy
+        attacker, defender = battle.attacker, battle.attacker.enemy
         both = damage.picks_both(guns[defender])
-        order = self.tactics[attacker].intensity(at[attacker], guns[attacker], guns[defender], both)
+        at = Situation(self.rules, battle, attacker)
+        order = self.tactics[attacker].intensity(at, guns[attacker], guns[defender], both)
         if both:
             return order.pick, order.pick if order.second is None else order.second
-        return order.pick, self.tactics[defender].intensity(at[defender], guns[defender], guns[attacker], False).pick
+        at = Situation(self.rules, battle, defender)
+        return order.pick, self.tactics[defender].intensity(at, guns[defender], guns[attacker], False).pick
 
-    def _resolve(self, known: dict[int, _Aftermath], battle: Battle, exposure: _Exposure, dealt: int) -> _Aftermath:
-        """Resolve a volley. If neither policy reads the battle, the result is kept in `known` for other battles."""
-        rules, order, (side, line, mauler, pursued) = self.rules, damage.NOTHING, exposure
-        firing, suffering = _Watched(rules, battle, side.enemy), _Watched(rules, battle, side)
+    def _aftermath(self, battle: Battle, side: Side, drawn: _Drawn, dealt: int, mauler: int) -> _Aftermath:
+        """Resolve a volley. If neither policy reads the battle, the result is kept for other battles."""
+        if known := drawn.aftermaths.get(_volley_key(dealt, mauler)):
+            return known
+        rules, order, line = self.rules, damage.NOTHING, drawn.line
+        firing, suffering = Watched(rules, battle, side.enemy), Watched(rules, battle, side)
         if damage.may_direct(rules, line, dealt, mauler):
-            order = self.tactics[side.enemy].direct(firing, line, dealt, mauler, pursued)
-        line = damage.strike(rules, line, dealt, order, mauler, pursued)
+            order = self.tactics[side.enemy].direct(firing, line, dealt, mauler, drawn.pursued)
+        line = damage.strike(rules, line, dealt, order, mauler, drawn.pursued)
         if losses.has_choice(line):
             line = losses.take_losses(rules, line, self.tactics[side].losses(suffering, line))
-        if len(self._aftermaths) > MOST_REMEMBERED or len(self._sides) > MOST_REMEMBERED:
-            self._aftermaths, self._sides = {}, {}
+        if len(self._sides) > MOST_REMEMBERED:
+            self._sides, self._usual, self._drawn = {}, ({}, {}), ({}, {})
         own = forces.regroup(line)
         # Equal sides are made one object, which compares at no cost when states are merged.
         aftermath = _Aftermath(self._sides.setdefault(own, own), line, order.mauler)
         if not (firing.was_read or suffering.was_read):
-            known[dealt] = aftermath
+            drawn.aftermaths[_volley_key(dealt, mauler)] = aftermath
         return aftermath
 
-    def _shocks(self, aftermaths: tuple[_Aftermath, _Aftermath], attacker: Side, count: int) -> list[tuple[Sides, int]]:
+    def _shocks(self, aftermaths: Pair[_Aftermath], attacker: Side, count: int) -> list[tuple[Sides, int]]:
         return [
             (pair(attacker, attacking, defending), part)
             for attacking, share in self._shock(aftermaths[attacker], aftermaths[attacker.enemy].mauled, count)
@@ -129,7 +164,7 @@ class Rounds:
 
 @lru_cache(maxsize=2048)
 def _volleys(
-    rules: Rules, federation: Guns, klingon: Guns, attacker: Side, picks: tuple[int, int], fighting_retreat: bool
+    rules: Rules, federation: Guns, klingon: Guns, attacker: Side, picks: Pair[int], fighting_retreat: bool
 ) -> list[Dealt]:
     """What each side deals on every roll of the dice for intensity, the attacker and the defender."""
     for pick in () if fighting_retreat else picks:

@@ -10,7 +10,7 @@ from attrs import define
 from fande.analysis.odds.matchup import Matchup
 from fande.analysis.statistics import Estimate, average, chance, histogram, totals
 from fande.model.sides import Side
-from fande.model.stacks import FACTORS, SHIPS, Stack, stack
+from fande.model.stacks import Stack, factors_of, ships_in, stack
 from fande.model.units import Counter
 from fande.rules import repair
 from fande.rules.combat import casualties
@@ -46,16 +46,16 @@ class SideOdds:
     @property
     def crippled(self) -> Estimate:
         """Ships newly crippled, and not destroyed."""
-        return average((sum(map(SHIPS, lost.crippled)), times) for lost, times in self._losses)
+        return average((ships_in(lost.crippled), times) for lost, times in self._losses)
 
     @property
     def destroyed(self) -> Estimate:
-        return average((sum(map(SHIPS, lost.destroyed)), times) for lost, times in self._losses)
+        return average((ships_in(lost.destroyed), times) for lost, times in self._losses)
 
     @property
     def histogram(self) -> dict[int, int]:
         """The number of samples for each total of ships crippled or destroyed."""
-        return histogram((sum(map(SHIPS, lost.crippled + lost.destroyed)), times) for lost, times in self._losses)
+        return histogram((ships_in(lost.crippled + lost.destroyed), times) for lost, times in self._losses)
 
     @property
     def by_class(self) -> dict[str, tuple[float, float]]:
@@ -80,8 +80,8 @@ class SideOdds:
     @property
     def factors_lost(self) -> Estimate:
         """The printed attack factors that its ships lose."""
-        before = sum(map(FACTORS, self._ships))
-        return average((before - sum(map(FACTORS, lost.ships)), times) for lost, times in self._losses)
+        before = factors_of(self._ships)
+        return average((before - factors_of(lost.ships), times) for lost, times in self._losses)
 
     @property
     def count_before(self) -> int:

@@ -12,7 +12,7 @@ from fande.model.errors import Illegal
 from fande.model.hexes import Hex
 from fande.model.ruleset import Rules
 from fande.model.sides import Side
-from fande.model.stacks import FACTORS, plain, stack
+from fande.model.stacks import factors_of, plain, stack
 from fande.model.units import Counter
 from fande.rules import orders as o
 from fande.rules import setup
@@ -73,7 +73,7 @@ def lay_out(rules: Rules, side: Side, layout: Layout) -> tuple[Layout, list[o.Pl
         setup.place(table, side, o.Place(fleet, hex, stack(counters))) for (fleet, hex), counters in stacks.items()
     ]
     setup.check_complete(table, side)
-    strongest_first = sorted(layout.hexes(), key=lambda hex: -sum(map(FACTORS, table.ships[side][hex])))
+    strongest_first = sorted(layout.hexes(), key=lambda hex: -factors_of(table.ships[side][hex]))
     named = []
     for hex in *layout.reserves, *(hex for hex in strongest_first if hex not in layout.reserves):
         if not reserves.left_to_name(table, side):

@@ -6,7 +6,7 @@ from fande.lab.optimize import Found
 from fande.lab.views.figures import form_json, points, stopped_early
 from fande.lab.views.study import caveat, describe_conditions, difference_json, summary_rows
 from fande.model.hexes import Hex, distance, label
-from fande.model.stacks import FACTORS, SHIPS
+from fande.model.stacks import factors_of, ships_in
 from fande.model.words import plural, printable
 from fande.rules import orders as o
 from fande.rules import victory
@@ -98,7 +98,7 @@ def _about_stack(found: Found, hex: Hex, here: list[o.Place]) -> str:
     enemy = [
         t.points for t in victory.targets(position, side.enemy) if distance(hex, t.hex) <= rules.figures.movement.speed
     ]
-    about = f"{label(hex)}: {plural(sum(map(SHIPS, ships)), 'ship')}, {sum(map(FACTORS, ships))} factors."
+    about = f"{label(hex)}: {plural(ships_in(ships), 'ship')}, {factors_of(ships)} factors."
     about += f" On or next to our {', '.join(own)}." if own else ""
     return about + (f" Enemy targets within one move: {len(enemy)}, worth {sum(enemy)} points." if enemy else "")
 

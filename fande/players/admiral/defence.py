@@ -32,7 +32,7 @@ def react(view: View, decision: Reaction, usual: o.Order, simulations: int) -> o
 
 def likely_walks(decision: Reaction) -> list[Walk]:
     """Guess the stack's destination, which is the enemy's secret, to be one of the nearest targets ahead of it."""
-    (came_from, hex), position, enemy = decision.step, decision.position, decision.side.enemy
+    came_from, hex, position, enemy = decision.step.came_from, decision.step.hex, decision.position, decision.side.enemy
     stakes = targets(position, decision.side)
     ahead = [target for target in stakes if distance(hex, target) < distance(came_from, target)]
     ahead.sort(key=lambda target: (distance(hex, target), -stakes[target]))

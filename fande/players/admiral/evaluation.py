@@ -3,13 +3,13 @@
 Only arithmetic and square roots are used, and the result is a whole number, so that every machine agrees.
 """
 
-from functools import lru_cache
 from math import sqrt
 from typing import NamedTuple
 
 from fande.model.position import Position
-from fande.model.sides import SIDES, Side
+from fande.model.sides import SIDES, Pair, Side
 from fande.model.stacks import Stack
+from fande.model.units import Counter
 from fande.rules import victory
 from fande.tactics import estimates
 
@@ -51,7 +51,7 @@ class Evaluator:
         self.turns = [turns_left(position, each) for each in SIDES]
         self.error = [0 if self.turns[each] else _error_of_margin(position, each) for each in SIDES]
 
-    def __call__(self, position: Position, forecasts: tuple[Forecast, Forecast] = NO_BATTLES) -> int:
+    def __call__(self, position: Position, forecasts: Pair[Forecast] = NO_BATTLES) -> int:
         fleets = [self._fleet(position, side, forecasts[side].losses) for side in SIDES]
         scores = []
         for side in SIDES:
@@ -97,8 +97,11 @@ def fleet_factors(position: Position, side: Side) -> tuple[int, int]:
     return attack, crippled
 
 
-@lru_cache(maxsize=4096)
 def attack_factors(ships: Stack) -> tuple[int, int]:
     """The attack factors of some ships, and how many more they would have if repaired."""
-    cripples = [ship.kind for counter in ships for ship in (counter, *counter.escorts) if ship.crippled]
-    return sum([ship.attack for ship in ships]), sum([kind.attack - kind.crippled_attack for kind in cripples])
+    return sum(ship.attack for ship in ships), sum(_crippled_away(ship) for ship in ships if ship.cripples)
+
+
+def _crippled_away(ship: Counter) -> int:
+    own = ship.kind.attack - ship.kind.crippled_attack if ship.crippled else 0
+    return own + sum(_crippled_away(escort) for escort in ship.escorts)

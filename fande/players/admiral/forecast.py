@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from fande.model.hexes import Hex
 from fande.model.position import Position
-from fande.model.sides import Side, pair
+from fande.model.sides import Pair, Side, pair
 from fande.model.stacks import Stack
 from fande.players.admiral.evaluation import Forecast, attack_factors
 from fande.tactics.estimates import guns, strength
@@ -27,9 +27,9 @@ class Defence(NamedTuple):
     @property
     def power(self) -> float:
         """The power of an attack that would have an even chance."""
-        line, whole, _ = strength(self.ships)
-        afloat = PER_DEFENDER * (line + self.visitors) + DEFENCE_DEPTH * max(0, whole - line)
-        return 1 + PER_GUN * self.guns + afloat + (FOR_ANY_SHIP if line else 0)
+        own = strength(self.ships)
+        afloat = PER_DEFENDER * (own.line + self.visitors) + DEFENCE_DEPTH * max(0, own.whole - own.line)
+        return 1 + PER_GUN * self.guns + afloat + (FOR_ANY_SHIP if own.line else 0)
 
 
 def defence(position: Position, side: Side, hex: Hex) -> Defence:
@@ -38,8 +38,8 @@ def defence(position: Position, side: Side, hex: Hex) -> Defence:
 
 
 def power(ships: Stack) -> float:
-    line, whole, _ = strength(ships)
-    return line + ATTACK_DEPTH * max(0, whole - line)
+    own = strength(ships)
+    return own.line + ATTACK_DEPTH * max(0, own.whole - own.line)
 
 
 def chance(attack: float, against: float) -> float:
@@ -50,7 +50,7 @@ def chance(attack: float, against: float) -> float:
     return odds / (1 + odds)
 
 
-def battles(position: Position, at_stake: dict[Hex, int]) -> tuple[Forecast, Forecast]:
+def battles(position: Position, at_stake: dict[Hex, int]) -> Pair[Forecast]:
     """Forecast each side's battles as a combat phase begins. `at_stake` has the non-moving side's targets."""
     mover, board = position.mover, position.rules.board
     points = losses = enemy_losses = 0.0

@@ -7,8 +7,6 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from random import Random
 
-from attrs import evolve
-
 from fande.game.decision import AnOrder
 from fande.game.game import View
 from fande.game.moving import Naming
@@ -71,7 +69,7 @@ def set_up(view: View, decision: SetUp, usual: o.Order, rng: Random, simulations
         if not going:
             return places
         changed = [o.Place(place.fleet, rng.choice(board.hexes(zone & front or zone)), going)]
-        changed += [evolve(place, ships=staying)] if staying else []
+        changed += [o.Place(place.fleet, place.hex, staying)] if staying else []
         return [*places[:index], *changed, *places[index + 1 :]]
 
     start = [order for order in orders_in(usual) if isinstance(order, o.Place)]
@@ -98,7 +96,7 @@ def travel(view: View, decision: Travel, usual: o.Order, rng: Random, simulation
         if not going:
             return trips
         changed = [decision.travel((start, end), stack(going))] if end != start else []
-        changed += [evolve(trips[index], ships=staying)] if staying and index < len(trips) else []
+        changed += [decision.travel(trips[index].path, staying)] if staying and index < len(trips) else []
         return [*trips[:index], *changed, *trips[index + 1 :]]
 
     if not any(ends.values()):

@@ -3,8 +3,6 @@
 from collections.abc import Callable, Iterator
 from decimal import Decimal
 
-from attrs import evolve
-
 from fande.game.building import Production
 from fande.game.game import View
 from fande.model.errors import Refused
@@ -52,7 +50,7 @@ def best_buys(decision: Production, value: Valuation, keep: Decimal) -> Orders:
         if best is None:
             break
         bought += best[0]
-        decision = evolve(decision, position=best[1])
+        decision = Production(best[1], decision.side)
     return bought
 
 

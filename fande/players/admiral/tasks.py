@@ -7,7 +7,7 @@ intercepted is followed by another, and any change to a plan still gives sensibl
 from __future__ import annotations
 
 from enum import Enum
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from fande.game.game import Game
@@ -52,7 +52,6 @@ class Pool(NamedTuple):
     reach: Area
 
 
-@cache
 def _merit(ship: Counter) -> float:
     return ship.factors / ship.places + ship.command / 3 + 2 * (ship.scout + ship.mauler)
 
@@ -149,7 +148,7 @@ class TaskRunner:
 
 
 def _mover_is_asked(game: Game) -> bool:
-    return isinstance(game.pending[0], Movement | Pinning)
+    return isinstance(game.pending[0], (Movement, Pinning))
 
 
 @lru_cache(maxsize=4096)

@@ -7,7 +7,7 @@ from fande.model import status
 from fande.model.position import Position
 from fande.model.ruleset import Rules
 from fande.model.sides import Side
-from fande.model.stacks import CRIPPLES
+from fande.model.stacks import cripples_in
 from fande.model.units import Counter, UnitClass
 from fande.rules import economy, production, repair, supply, tugs
 from fande.rules import orders as o
@@ -27,7 +27,7 @@ def repairs(position: Position, side: Side) -> list[o.Order]:
         if base.crippled and any(map(tugs.is_free, ships)):
             orders.append(o.Repair(hex, (base,)))
             funds -= repair.points(base) * rules.figures.economy.base_repair_cost
-        if not any(map(CRIPPLES, ships)):
+        if not cripples_in(ships):
             continue
         room, chosen = repair.points_left(position, side, hex), []
         for ship in sorted([ship for ship in ships if ship.cripples], key=_gain, reverse=True):

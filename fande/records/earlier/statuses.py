@@ -6,7 +6,7 @@ from fande.model import status
 from fande.model.hexes import Hex
 from fande.model.position import Position
 from fande.model.sides import SIDES, Side
-from fande.model.stacks import STATUS, Stack, plain, stack
+from fande.model.stacks import Stack, plain, stack
 from fande.model.units import Counter
 
 #: From the closest likeness between two counters to the loosest.
@@ -41,8 +41,8 @@ def picked(known: Sequence[Counter], listed: Iterable[Counter]) -> Stack:
 
 def restated(known: Sequence[Counter], listed: Iterable[Counter], phase: str) -> Stack:
     """The listed counters, with statuses. An order takes ships with no status first, so the others are kept first."""
-    survivors = pairs(sorted(known, key=STATUS, reverse=True), listed)
-    return stack(unit.having[_status(like or _group_of(unit, known), unit, phase)] for like, unit in survivors)
+    survivors = pairs(sorted(known, key=lambda counter: counter.status, reverse=True), listed)
+    return stack(unit.having(_status(like or _group_of(unit, known), unit, phase)) for like, unit in survivors)
 
 
 def _group_of(escort: Counter, known: Sequence[Counter]) -> Counter | None:

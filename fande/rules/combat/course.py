@@ -8,7 +8,7 @@ from collections.abc import Collection
 from enum import Enum, auto
 
 from fande.model.ruleset import Rules
-from fande.model.sides import Side
+from fande.model.sides import Pair, Side
 from fande.model.stacks import Stack
 from fande.rules.combat.battle import Battle, Combatant, Sides
 
@@ -62,7 +62,7 @@ def advanced(battle: Battle) -> Battle:
     return _at_the_defences(battle, declined=_can_come_out(battle))
 
 
-def fought(rules: Rules, battle: Battle, sides: Sides, dealt: tuple[int, int]) -> Battle:
+def fought(rules: Rules, battle: Battle, sides: Sides, dealt: Pair[int]) -> Battle:
     """The battle after a round. The approach ends when the attacker deals more damage, or after its last round."""
     attacker, rounds = battle.attacker, battle.rounds + 1
     quiet = 0 if dealt[0] or dealt[1] else battle.quiet + 1

@@ -9,7 +9,7 @@ from fande.model.hexes import Hex, label
 from fande.model.position import Position
 from fande.model.shiplists import write_ships
 from fande.model.sides import SIDES, Side
-from fande.model.stacks import CRIPPLES, FACTORS, SHIPS, Stack
+from fande.model.stacks import Stack, cripples_in, factors_of, ships_in
 from fande.model.words import plural
 from fande.views.drawing import art
 from fande.views.drawing.geometry import Crop, centre
@@ -65,7 +65,7 @@ def _site(
 
 @lru_cache(maxsize=2048)
 def _stack(side: Side, hex: Hex, ships: Stack, shared: bool, at_site: bool) -> str:
-    count, factors, cripples = (sum(map(figure, ships)) for figure in (SHIPS, FACTORS, CRIPPLES))
+    count, factors, cripples = ships_in(ships), factors_of(ships), cripples_in(ships)
     reserve = any(ship.status & status.RESERVE for ship in ships)
     x, y = centre(hex)
     x += (17, -17)[side] if shared else 0  # each on the side of the hex that faces its own territory

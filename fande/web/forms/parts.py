@@ -17,7 +17,7 @@ from fande.model.position import Position
 from fande.model.ruleset import Rules
 from fande.model.shiplists import write_ships
 from fande.model.sides import Side
-from fande.model.stacks import FACTORS, SHIPS, Stack, plain, take, without
+from fande.model.stacks import Stack, factors_of, plain, ships_in, take, without
 from fande.model.units import Counter
 from fande.model.words import plural
 from fande.rules.orders import Order, Path
@@ -171,9 +171,9 @@ def _status_note(counters: Stack, name: Counter) -> str:
 
 
 def strength(units: Stack) -> str:
-    count, others = sum(map(SHIPS, units)), dict.fromkeys(unit.kind.name for unit in units if not unit.ships)
+    count, others = ships_in(units), dict.fromkeys(unit.kind.name for unit in units if not unit.ships)
     what = " + ".join([plural(count, "ship"), *others] if count else others)
-    return f"{what}, {plural(sum(map(FACTORS, units)), 'factor')}" if units else "fighters only"
+    return f"{what}, {plural(factors_of(units), 'factor')}" if units else "fighters only"
 
 
 def picker(draft: Draft, pool: Stack, picked: Stack, titles: tuple[str, str], empty: str) -> list[Section]:

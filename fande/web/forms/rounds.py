@@ -8,7 +8,7 @@ from attrs import evolve
 
 from fande.game import rounds
 from fande.model.sides import Side
-from fande.model.stacks import PLACES, plain, stack, take, without
+from fande.model.stacks import places_in, plain, stack, take, without
 from fande.model.units import Counter
 from fande.model.words import plural
 from fande.rules import orders as o
@@ -35,7 +35,7 @@ def force(decision: rounds.ForceChoice, draft: Draft) -> Form:
     form.offer(decision, Button("Fight with this force", so_far))
     if leaders := forces.leaders(decision.own, so_far.ships):
         places = max(map(places_under, leaders)) + decision.own.command_points + so_far.command_points
-        form.figures["places filled"] = f"{sum(map(PLACES, so_far.ships)) + so_far.squadrons} of {places}"
+        form.figures["places filled"] = f"{places_in(so_far.ships) + so_far.squadrons} of {places}"
     if form.confirm:
         _, guns = forces.assemble(decision.rules, decision.own, so_far, decision.pursued)
         form.figures["attack factors"] = str(guns.attack)
