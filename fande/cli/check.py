@@ -6,11 +6,12 @@ from attrs import asdict, evolve
 
 from fande.analysis.threats import threats
 from fande.cli import common
+from fande.formats.faults import Fault
 from fande.game.phase import Phase
 from fande.model.ruleset import Rules
 from fande.model.sides import Side
 from fande.orders_files.checking import check
-from fande.orders_files.plan import Fault, load_plan
+from fande.orders_files.plan import load_plan
 from fande.players.setting_up import set_up_plan
 from fande.records.record import load_record
 from fande.records.verification import replay

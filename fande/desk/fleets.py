@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from fande.desk.fleet_limits import check_factors, check_fleet
 from fande.formats.sheets.sheet import Block, Entry, SheetFault, is_nothing
 from fande.model.errors import Ambiguous, Malformed, Refused
 from fande.model.ruleset import Rules
@@ -12,6 +11,7 @@ from fande.model.shiplists import LONGEST_LIST, read_class, read_ships, write_sh
 from fande.model.sides import Side
 from fande.model.stacks import SHIPS
 from fande.model.units import Counter, Roster, UnitClass
+from fande.rules.fleet_limits import check_factors, check_fleet
 
 _AGAINST_THE_SCENARIO = ("built", "changed", "lost")
 _ARROW = re.compile(r"-+>|=>|→|\b(?:(?:converted )?(?:in)?to|replaced (?:by|with))\b", re.IGNORECASE)

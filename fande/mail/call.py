@@ -5,6 +5,7 @@ from typing import Self
 
 from attrs import define
 
+from fande.formats.faults import Fault
 from fande.formats.notation import read_order
 from fande.game.decision import Decision
 from fande.game.events import Event, Failed
@@ -18,7 +19,6 @@ from fande.mail.writing import EnvelopeWriter
 from fande.model import overrides
 from fande.model.errors import Refused
 from fande.model.sides import FEDERATION, Side
-from fande.orders_files.plan import Fault
 from fande.players.base import take_turn
 from fande.records.record import Record, key_of
 from fande.rules import orders as o

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from fande.formats.positions.start import Start
+from fande.formats.positions.writing import write_position
 from fande.game.opening import SetUp
 from fande.mail.protocol import Protocol
 from fande.mail.resolution import bound_plan
@@ -11,7 +13,6 @@ from fande.model.hexes import label
 from fande.model.position import Position
 from fande.model.shiplists import write_ships
 from fande.model.sides import Side
-from fande.model.stacks import plain
 from fande.rules import setup
 from fande.rules.economy import amount
 
@@ -42,9 +43,9 @@ def template(protocol: Protocol, seat: int) -> str:
     else:
         lines += standing or ["standing orders", *(f"  # {example}" for example in _STANDING)]
         lines += ["", *_turn(position, side)]
-    for shown in (side, side.enemy):
-        if position.ships[shown]:
-            lines += ["", f"# {shown} ships", *(f"#   {line}" for line in _stacks(position, shown))]
+    if position.ships[side] or position.ships[side.enemy]:
+        text = write_position(Start(position, under_way=True).trimmed(), house_rules=False)
+        lines += ["", *(f"# {line}".rstrip() for line in text.splitlines())]
     return "\n".join([*lines, ""])
 
 
@@ -69,9 +70,3 @@ def _turn(position: Position, side: Side) -> Iterator[str]:
         yield f"enemy turn {turn}"
         forms = "react HEX -> HEX: SHIPS", "send reserves to HEX, HEX", "battle HEX: decline approach, stay", "hold HEX"
         yield from (f"  # {form}" for form in forms)
-
-
-def _stacks(position: Position, side: Side) -> Iterator[str]:
-    for hex, ships in sorted(position.ships[side].items()):
-        bases = position.bases[side].get(hex)
-        yield f"{label(hex)}{f' ({write_ships(plain(bases))})' if bases else ''}: {write_ships(plain(ships))}"

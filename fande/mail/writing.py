@@ -7,6 +7,7 @@ from itertools import groupby
 
 from attrs import evolve
 
+from fande.formats.faults import Fault
 from fande.game.decision import Decision
 from fande.game.game import Game
 from fande.mail.envelope import Envelope
@@ -18,7 +19,7 @@ from fande.model.ruleset import Rules
 from fande.model.shiplists import write_ships
 from fande.model.sides import FEDERATION, Side
 from fande.orders_files.checking import check
-from fande.orders_files.plan import Fault, FaultyPlan, Hold, Plan, Written, WrittenStandingOrder, find_plan, load_plan
+from fande.orders_files.plan import FaultyPlan, Hold, Plan, Written, WrittenStandingOrder, find_plan, load_plan
 from fande.players.base import Player, take_turn
 from fande.players.lookup import BOTS, bot, maker
 from fande.players.orders import OrdersPlayer, reserved_ships

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
+from fande.formats.faults import Fault
 from fande.game.encounters import BattleOrder
 from fande.game.sequence import PHASE_DECISIONS
 from fande.model import status
@@ -17,7 +18,7 @@ from fande.model.hexes import Hex, distance, label
 from fande.model.position import Position
 from fande.model.stacks import Stack, marked, stack, without
 from fande.model.units import UnitClass
-from fande.orders_files.plan import ORDER_OF_PLAY, Fault, FaultyPlan, Plan, Written, as_given
+from fande.orders_files.plan import ORDER_OF_PLAY, FaultyPlan, Plan, Written, as_given
 from fande.rules import economy, production, setup, tugs
 from fande.rules import orders as o
 from fande.rules.movement import paths

@@ -6,8 +6,9 @@ from decimal import Decimal
 from pathlib import Path
 from typing import NamedTuple
 
-from attrs import define, field, frozen
+from attrs import define, field
 
+from fande.formats.faults import Fault, FaultyFile
 from fande.formats.notation import VERBS, Reader, places_a_fleet, read_order
 from fande.game import building, moving, opening
 from fande.model.errors import Illegal, Malformed, Refused, nearest
@@ -15,7 +16,6 @@ from fande.model.files import bundled, read_text
 from fande.model.hexes import Hex
 from fande.model.ruleset import Rules
 from fande.model.sides import SIDES, Side
-from fande.model.words import plural
 from fande.rules import orders as o
 from fande.standing_orders.clauses import Action, AskMe, Clause
 from fande.standing_orders.reading import is_standing, read_clauses
@@ -42,33 +42,8 @@ _IN_SETUP: dict[type[o.Order], str] = {o.GoFirst: "initiative", **dict.fromkeys(
 _IN_ENEMY_TURN = ("reaction", "reserve_movement")
 
 
-@frozen
-class Fault:
-    line: int
-    text: str
-    reason: str
-    rule: str = ""
-    fix: str = ""
-
-    @classmethod
-    def of(cls, line: int, text: str, error: Refused) -> "Fault":
-        return cls(line, text, error.reason, error.rule if isinstance(error, Illegal) else "", error.fix)
-
-    @property
-    def cause(self) -> str:
-        return f"{self.reason} (rule {self.rule})" if self.rule else self.reason
-
-    def __str__(self) -> str:
-        where, fix = f"line {self.line}: " if self.line else "", f"; {self.fix}" if self.fix else ""
-        return f"{where}{self.cause}{fix}"
-
-
-class FaultyPlan(Refused):
-    def __init__(self, name: str, faults: list[Fault]) -> None:
-        count = plural(len(faults), "fault")
-        super().__init__("\n  ".join([f"{name} has {count}", *map(str, faults)]))
-        self.args = (name, faults)
-        self.faults = faults
+class FaultyPlan(FaultyFile):
+    """An orders file that has faults."""
 
 
 class Written(NamedTuple):

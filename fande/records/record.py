@@ -4,7 +4,7 @@ The first line says what was played and under which rules. Each later line is a 
 that followed (every die among them) and its effects on the table.
 
 Format version 1 names no revision of the rules, and holds only steps of revision 1. Version 2 names the revision
-that the game began under, and may have steps that note a change to a later one.
+that the game began under, and may have steps that note a change to a later one. It may also begin from a position.
 """
 
 import json
@@ -12,7 +12,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from attrs import define, evolve, field, frozen
 
@@ -24,6 +24,9 @@ from fande.model.files import read_text, write_file
 from fande.model.position import Position
 from fande.model.ruleset import Rules, load_rules
 from fande.model.sides import SIDES, Side
+
+if TYPE_CHECKING:
+    from fande.formats.positions.start import Start
 
 VERSION = 2
 MOST_STEPS = 100_000
@@ -41,6 +44,18 @@ class Header:
     game: str = ""
     extra: Mapping[str, Any] = field(factory=dict)  #: whatever else the program that made it needs
     revision: int = field(factory=lambda: revision.PRESENT)  #: of the rules that the game began under
+    start: str = ""  #: the text of the position that it began from, unless it was played from the scenario's start
+
+    def beginning_at(self, start: "Start | None") -> "Header":
+        """This header for a game that begins from a position, and so is under that position's rules."""
+        if start is None:
+            return self
+        from fande.formats.positions.writing import write_position
+
+        position = start.playable().position
+        first = None if position.phase == "opening" else position.first
+        text = write_position(start, house_rules=False)
+        return evolve(self, first=first, house_rules=position.rules.overrides, start=text)
 
     @property
     def line(self) -> str:
@@ -57,6 +72,7 @@ class Header:
             "seed": self.seed,
             "first": key_of(self.first),
             "house_rules": self.house_rules,
+            **({"start": self.start} if self.start else {}),
             **({"extra": self.extra} if self.extra else {}),
         }
 
@@ -134,6 +150,15 @@ class Record:
     @property
     def rules(self) -> Rules:
         return load_rules(self.header.house_rules)
+
+    @property
+    def start(self) -> "Start | None":
+        """The position that the game began from, if it did."""
+        if not self.header.start:
+            return None
+        from fande.formats.positions.reading import read_position  # slow to import, and most records have none
+
+        return read_position(self.header.start, self.rules, "the record's starting position")
 
     @property
     def revisions(self) -> list[int]:
@@ -227,9 +252,20 @@ def _read_header(data: Any) -> Header:
             "house_rules": str(house_rules),
         } if _dice_fit(dice, seed, data.get("extra", {})):
             side, began = SIDE_BY_KEY.get(first or ""), data.get("revision", 1)
-            if type(began) is int and began >= 1 and ("revision" in data) == (version > 1):
-                return Header((federation, klingon), dice, seed, side, house_rules, game, data.get("extra", {}), began)
+            extra, start = data.get("extra", {}), data.get("start", "")
+            if (
+                type(began) is int
+                and began >= 1
+                and ("revision" in data) == (version > 1)
+                and _start_fits(start, began)
+            ):
+                return Header((federation, klingon), dice, seed, side, house_rules, game, extra, began, start)
     raise Malformed("this is not a game record, or its first line is damaged")
+
+
+def _start_fits(start: object, began: int) -> bool:
+    """No game of revision 1 began from a position."""
+    return isinstance(start, str) and (began > 1 or not start)
 
 
 def _dice_fit(dice: str, seed: int | None, extra: object) -> bool:

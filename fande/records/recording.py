@@ -40,7 +40,8 @@ class Recording:
             self.earlier = earlier.EarlierPlay(header, rules, dice)
             self.game: Game = self.earlier.game
         else:
-            self.game = new_game(rules, dice, header.first, self._heard.append)
+            start, hear = self.record.start, self._heard.append
+            self.game = start.playable().game(dice, hear) if start else new_game(rules, dice, header.first, hear)
             self._write(None, None, Position(rules), {})
 
     @property

@@ -10,24 +10,22 @@ from copy import copy
 from typing import NamedTuple
 
 from fande.formats.notation import LONGEST_ORDER, read_order
+from fande.formats.positions import facts
+from fande.formats.positions.clock import EXAMPLE, STAGES, read_clock
+from fande.formats.positions.reading import PositionReader
 from fande.game import events, rounds
 from fande.game.decision import Decision, Roll, WrongKind
 from fande.game.dice import asked_dice
 from fande.game.game import Game
-from fande.game.sequence import PHASES, game_from, new_game
-from fande.model.errors import Illegal, Malformed, Refused, nearest
+from fande.model.errors import Illegal, Malformed, Refused
 from fande.model.position import Position
 from fande.model.ruleset import Rules, load_rules
-from fande.model.sides import SIDES, Side
-from fande.rulebook import case_facts
-from fande.rules import supply
+from fande.model.sides import Side
 from fande.rules.orders import Die, Force, Order
-from fande.rules.setup import empty_table
 
 LONGEST_CASES = 2**20
 PLAIN_DIE = 3  #: a roll that shifts no intensity and shocks no mauler
 DICE = ("intensity", "federation", "klingon", "shock", "pursuit")
-_STAGES = ("opening", "setup", *PHASES, "over")
 _ROUND_FACT = re.compile(
     r"(intensity|kind|(?:federation|klingon) (?:attack|percent|deals|spends|carried|owes|leaves)) \+?(.+)"
 )
@@ -71,7 +69,7 @@ class CaseRun:
         self.opening: Game | None = None  #: the game before any answer
         self.orders: list[tuple[Decision, Order]] = []  #: those that the case spells out
         self.rolled: dict[str, int] = {}
-        self._position: Position | None = None
+        self._reader: PositionReader | None = None
         self._game: Game | None = None
         self._house_rules = ""
         self._dice: list[tuple[str, int]] = []
@@ -100,43 +98,20 @@ class CaseRun:
     # The position
 
     def _add_house_rule(self, line: str) -> None:
-        if self._position:
+        if self._reader:
             raise Malformed("house rules come before 'start'")
         self._house_rules += line + "\n"
         self.rules = load_rules(self._house_rules)
 
-    def _start(self, text: str, first: str | None) -> None:
-        if self._position:
+    def _start(self, text: str) -> None:
+        if self._reader:
             raise Malformed("a case has one 'start'")
-        turn, side, stage = self._moment(text)
-        self._position = position = empty_table(self.rules)
-        if stage in ("opening", "setup"):
-            self._game = new_game(self.rules, asked_dice, side, self._on_event)
-            return
-        if side is None or stage == "over":
-            raise Malformed("say whose turn it is, and which phase", "write 'start: turn 1, Klingon, movement'")
-        position.turn, position.mover, position.phase = turn or 1, side, stage
-        position.first = Side.named(first) if first else side
-        for each in SIDES:
-            unpaid = stage == "economics" if each is side else side is position.first
-            position.enter(each, unplaced=(), incomes=position.turn - unpaid)
-
-    def _moment(self, text: str) -> tuple[int | None, Side | None, str]:
-        """Read `turn 2, Klingon, combat`, in which the turn and the side may be left out."""
-        *parts, stage = [part.strip() for part in text.casefold().split(",")]
-        stage = {"the end": "over", "set-up": "setup"}.get(stage, stage)
-        if stage not in _STAGES:
-            raise Malformed(f"{stage[:40]!r} is not a phase", nearest(stage, _STAGES) or f"name {', '.join(PHASES)}")
-        turns = {f"turn {turn}": turn for turn in range(1, len(self.rules.turns) + 1)}
-        if parts and parts[0].startswith("turn") and parts[0] not in turns:
-            raise Malformed(f"there is no {parts[0][:40]}", f"the game has turns 1 to {len(turns)}")
-        sides = [Side.named(part) for part in parts if part not in turns]
-        return turns.get(parts[0]) if parts else None, sides[0] if sides else None, stage
+        self._reader = PositionReader(self.rules, read_clock(self.rules, text), strict=False)
 
     def _state(self, name: str, text: str) -> None:
-        if not self._position or self._game:
+        if not self._reader or self._game:
             raise Malformed(f"'{name[:40]}' is out of place", "the position comes after 'start' and before any order")
-        case_facts.state(self._position, name, text)
+        self._reader.take(name, text)
 
     def _fix_dice(self, text: str) -> None:
         for entry in text.casefold().split(","):
@@ -148,11 +123,9 @@ class CaseRun:
     @property
     def game(self) -> Game:
         if self._game is None:
-            if self._position is None:
-                raise Malformed("the case has no start", "write 'start: turn 1, Klingon, movement'")
-            for side in SIDES:  # as if the player turn had begun like this
-                supply.mark_cut_off(self._position, side, supply.supplied(self._position, side))
-            self._game = game_from(self._position, asked_dice, self._on_event)
+            if self._reader is None:
+                raise Malformed("the case has no start", EXAMPLE)
+            self._game = self._reader.finished().game(asked_dice, self._on_event)
         self.opening = self.opening or self._game.copy()
         return self._game
 
@@ -201,7 +174,7 @@ class CaseRun:
         self.orders.append((decision, order))
 
     def _until(self, text: str) -> None:
-        turn, side, stage = self._moment(text)
+        turn, side, stage, *_ = read_clock(self.rules, text)
         now = self.game.position
         goal = now.turn if turn is None else turn, (now.mover if side is None else side) is not now.first
         if stage == "over":
@@ -209,7 +182,7 @@ class CaseRun:
 
         def reached() -> bool:
             position = self.game.position
-            return (_player_turn(position), _STAGES.index(position.phase)) >= (goal, _STAGES.index(stage))
+            return (_player_turn(position), STAGES.index(position.phase)) >= (goal, STAGES.index(stage))
 
         self._play_until(reached, this_turn=False)
 
@@ -266,7 +239,7 @@ class CaseRun:
 
     def _expect(self, name: str, text: str) -> None:
         self._roll()
-        self._compare(name, *case_facts.compare(self.game.position, name, text))
+        self._compare(name, *facts.compare(self.game.position, name, text))
 
     def _expect_asked(self, text: str) -> None:
         self._roll()
@@ -312,7 +285,7 @@ def _takes(decision: Decision, order: Order) -> bool:
 _SIDE = r"(fed\w*|klingons?)"
 _LINES: tuple[tuple[str, Callable[..., None]], ...] = (
     (r"rules ?:(.*)", CaseRun._add_house_rule),
-    (r"start ?:(.*?)(?:, ?(\w+) first)?", CaseRun._start),
+    (r"start ?:(.*)", CaseRun._start),
     (r"dice ?:(.*)", CaseRun._fix_dice),
     (r"until round ([1-9][0-9]{0,3}) is over", CaseRun._until_round_is_over),
     (r"until (.*)", CaseRun._until),

@@ -7,13 +7,13 @@ import pytest
 from fande.analysis.odds import matchup_at, read_matchup, read_policy
 from fande.analysis.odds.fighting import SampledBattle
 from fande.analysis.odds.sampling import sort_out
+from fande.formats.positions.reading import read_position
 from fande.game import events
 from fande.game.dice import SeededDice
 from fande.game.sequence import game_from
 from fande.model.ruleset import load_rules
 from fande.model.sides import FEDERATION, KLINGON, SIDES
 from fande.model.stacks import plain, stack
-from fande.rulebook.case_facts import state
 from fande.rules.combat import retreat
 from fande.rules.orders import STAY
 from fande.tactics.policy import Tactics
@@ -140,12 +140,11 @@ def test_a_battle_under_way_goes_on_as_the_referees_does(rules):
 
 @pytest.mark.parametrize("bases", ["BATS", "none"])
 def test_a_fighting_retreat_goes_as_the_referees_does(rules, bases):
-    position, rounds = laid_out(read_matchup(rules, "CA", "D7", KLINGON)), set()
-    for side in SIDES:
-        position.put_ships(side, *position.ships[side], ())
-    state(position, "Klingon bases at 1811", bases)
-    state(position, "Klingon at 1811", "D7C, 2xD6, D6M, FV")
-    state(position, "Federation at 1911", "CC, 3xCA, CVS, 2xFF*")
+    text = f"""start: turn 1, Klingon, combat
+        Klingon bases at 1811: {bases}
+        Klingon at 1811: D7C, 2xD6, D6M, FV
+        Federation at 1911: CC, 3xCA, CVS, 2xFF*"""
+    position, rounds = read_position(text).position.copy(), set()
     retreat.fall_back(position, FEDERATION, 1911, position.ships[FEDERATION][1911], 1811)
     for seed in range(20):
         told, tactics = [], (Whims(seed), Whims(-seed))

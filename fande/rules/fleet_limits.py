@@ -1,4 +1,4 @@
-"""The most that a side could own by the end, so that a sheet which cannot be true is refused.
+"""The most that a side could own by some turn, for telling a sheet or a position that cannot be true.
 
 These are upper bounds: they pass every fleet that a legal game can produce, and some that none can.
 """
@@ -18,13 +18,15 @@ from fande.rules.command import places_under
 MOST_EXTRA = 2000  # of one class, when house rules make it free
 
 
-def check_fleet(rules: Rules, side: Side, fleet: Iterable[Counter]) -> None:
-    given, spent, extras = _given(rules, side), Decimal(0), []
+def check_fleet(rules: Rules, side: Side, fleet: Iterable[Counter], turns: int | None = None) -> None:
+    """Refuse a fleet that so many of its side's turns, or else the whole game, could not have led to."""
+    turns = len(rules.turns) if turns is None else turns
+    given, budget, spent, extras = _given(rules, side, turns), _budget(rules, turns), Decimal(0), []
     for kind, count in _census(fleet).items():
         extra = count - given.get(kind, 0)
         if extra <= 0 or not (kind.is_ship or "pod" in kind.traits):
             continue
-        costs = _costs(rules, side, kind)
+        costs = _costs(rules, side, kind, turns)
         if extra > len(costs):
             raise Refused(
                 f"{count} {kind.name} is more than the {side} side could have: it started with or was due "
@@ -33,10 +35,10 @@ def check_fleet(rules: Rules, side: Side, fleet: Iterable[Counter]) -> None:
             )
         spent += costs[extra - 1]
         extras.append(f"{extra}x{kind.name}")
-    if spent > _budget(rules):
+    if spent > budget:
         raise Refused(
             f"the ships beyond the scenario's ({', '.join(extras)}) would cost at least {float(spent):g} EP, "
-            f"and a side has {float(_budget(rules)):g} in all"
+            f"and a side has {float(budget):g} in all"
         )
 
 
@@ -67,28 +69,30 @@ def _census(counters: Iterable[Counter]) -> collections.Counter[UnitClass]:
 
 
 @cache
-def _given(rules: Rules, side: Side) -> Mapping[UnitClass, int]:
+def _given(rules: Rules, side: Side, turns: int) -> Mapping[UnitClass, int]:
     """How many of each class come free, whichever way each free choice is made."""
     empire, roster = rules.empires[side], rules.rosters[side]
     options = [(c, fleet.choices.get(c, c)) for fleet in empire.fleets.values() for c in fleet.ships]
-    options += [(c, roster.new(empire.group_substitutes.get(c.kind, c.kind))) for due in empire.schedule for c in due]
+    scheduled = [ship for due in empire.schedule[:turns] for ship in due]
+    options += [(c, roster.new(empire.group_substitutes.get(c.kind, c.kind))) for c in scheduled]
     given = collections.Counter(empire.pods)
     for listed, other in options:
         given += _census([listed]) | _census([other])
     return given
 
 
-def _budget(rules: Rules) -> Decimal:
-    return rules.figures.economy.income * len(rules.turns)
+def _budget(rules: Rules, turns: int) -> Decimal:
+    economy = rules.figures.economy
+    return economy.income * turns + (economy.debt_limit if 0 < turns < len(rules.turns) else 0)
 
 
 @cache
-def _costs(rules: Rules, side: Side, kind: UnitClass) -> list[Decimal]:
+def _costs(rules: Rules, side: Side, kind: UnitClass, played: int) -> list[Decimal]:
     """The least that one, two, three and so on more of a class could cost, for as many as could be made."""
-    turns = max(0, len(rules.turns) - kind.first_turn + 1)
+    turns = max(0, played - kind.first_turn + 1)
     limits = [most * turns for trait, most in rules.figures.economy.limits.items() if trait in kind.traits]
     prices = sorted(_prices(rules, side, kind, turns))[: min(limits, default=MOST_EXTRA * bool(turns))]
-    return [cost for cost in accumulate(prices) if cost <= _budget(rules)]
+    return [cost for cost in accumulate(prices) if cost <= _budget(rules, played)]
 
 
 def _prices(rules: Rules, side: Side, kind: UnitClass, turns: int) -> Iterator[Decimal]:
@@ -100,7 +104,7 @@ def _prices(rules: Rules, side: Side, kind: UnitClass, turns: int) -> Iterator[D
     if "pod" in kind.traits:
         yield from [production.purchase_cost([kind])] * (MOST_EXTRA if kind.cost else 0)
         return
-    for due in rules.empires[side].schedule[kind.first_turn - 1 :]:
+    for due in rules.empires[side].schedule[kind.first_turn - 1 :][:turns]:
         replaced = [ship.kind for ship in due if kind.cost and ship.kind in production.stands_in_for(roster, kind)]
         yield from (production.substitution_cost(kind, old) for old in replaced)
     if kind.converts_from:
