@@ -2,8 +2,11 @@
 
 from fande.analysis.odds import LeastForce, Odds
 from fande.api import decisions
-from fande.api.games import RecordedGame, load_game, new_game, read_answer
+from fande.api.games import RecordedGame, load_game, load_position, new_game, read_answer
 from fande.api.questions import least_force, map_graph, odds, odds_of, score_fleet
+from fande.formats.positions.reading import read_position
+from fande.formats.positions.start import Start
+from fande.formats.positions.writing import write_position
 from fande.game.decision import Decision
 from fande.game.game import Game, View
 from fande.lab.match import Match, match
@@ -41,12 +44,14 @@ __all__ = [
     "Rules",
     "Side",
     "Situation",
+    "Start",
     "Tactics",
     "Tally",
     "View",
     "decisions",
     "least_force",
     "load_game",
+    "load_position",
     "load_rules",
     "map_graph",
     "match",
@@ -56,6 +61,8 @@ __all__ = [
     "orders",
     "play_out",
     "read_answer",
+    "read_position",
     "score_fleet",
+    "write_position",
     "write_ships",
 ]

@@ -8,6 +8,8 @@ from pathlib import Path
 from attrs import evolve
 
 from fande.formats.notation import read_order
+from fande.formats.positions.clock import read_stage
+from fande.formats.positions.start import Start
 from fande.game.decision import Decision, Roll
 from fande.game.game import View
 from fande.model.errors import Refused
@@ -15,9 +17,10 @@ from fande.model.position import Position
 from fande.model.ruleset import Rules, load_rules
 from fande.model.sides import SIDES, Side
 from fande.players.base import Player, take_turn
-from fande.players.lookup import maker
+from fande.players.from_position import maker_from
 from fande.records.record import Header, load_record
 from fande.records.recording import Recording
+from fande.records.starts import load_start, starts_of
 from fande.records.verification import replay
 from fande.rules.orders import Order
 from fande.rules.victory import Result
@@ -109,12 +112,17 @@ class RecordedGame:
     def _seated(self, seat: Seat, side: Side) -> Player:
         if isinstance(seat, Player):
             return seat
-        make = maker(self.rules, seat, side) if isinstance(seat, str) else seat
+        make = maker_from(self._recording.record.start, self.rules, seat, side) if isinstance(seat, str) else seat
         return make(self._recording.record.header.seed or 0)
 
     def result(self) -> Result:
         """The score, as the game stands."""
         return self._game.result()
+
+    def start_at(self, turn: int | None = None, side: Side | str | None = None, phase: str | None = None) -> Start:
+        """The position as a turn, a side's half of it or a phase began, or else as the game stands."""
+        starts = starts_of(self._recording.record)
+        return starts.find(turn, None if side is None else as_side(side), phase and read_stage(phase))
 
     def copy(self) -> "RecordedGame":
         """An independent game with the same dice to come. For fresh dice use `view(side).playout(seed)`."""
@@ -129,21 +137,27 @@ class RecordedGame:
         self._path = path.resolve()
 
 
-def new_game(seed: int | None = None, *, first: Side | str | None = None, rules: Rules | None = None) -> RecordedGame:
+def new_game(
+    seed: int | None = None, *, first: Side | str | None = None, rules: Rules | None = None, start: Start | None = None
+) -> RecordedGame:
     """Start a game. The seed fixes the dice, and unless `first` is given the opening roll decides who goes first.
+
+    With `start`, the game begins from that position.
 
     >>> fande.new_game(seed=1, first="klingon")
     <Game in turn 0, waiting for Klingon setup>
     """
     if seed is not None and type(seed) is not int:
         raise Refused(f"a seed is a whole number, not a {type(seed).__name__}")
+    if not isinstance(start, Start | None):
+        raise Refused(f"a game cannot start from a {type(start).__name__}", "use read_position or load_position")
     header = Header(
         dice="seeded",
         seed=secrets.randbelow(10**9) if seed is None else seed,
         first=None if first is None else as_side(first),
-        house_rules=(rules or load_rules()).overrides,
+        house_rules=(start.under(rules) if start else rules or load_rules()).overrides,
     )
-    return RecordedGame(Recording(header))
+    return RecordedGame(Recording(header.beginning_at(start)))
 
 
 def load_game(path: str | PathLike[str]) -> RecordedGame:
@@ -154,3 +168,13 @@ def load_game(path: str | PathLike[str]) -> RecordedGame:
     'setup'
     """
     return RecordedGame(replay(load_record(Path(path))), Path(path).resolve())
+
+
+def load_position(path: str | PathLike[str], rules: Rules | None = None) -> Start:
+    """Load a position file, or a saved game as it stands. Raises `Refused` with all the faults of a position.
+
+    >>> fande.new_game(seed=1, first="klingon").save("game.fande")
+    >>> fande.new_game(seed=2, start=fande.load_position("game.fande"))
+    <Game in turn 0, waiting for Klingon setup>
+    """
+    return load_start(Path(path), rules)

@@ -15,11 +15,12 @@ COMMANDS = {
         "serve": "Open the table in a browser",
         "mail": "Play by sending one file back and forth",
         "hint": "Ask the admiral what to do now",
+        "position": "Write a game's position as text, to go on from",
         "check": "List every fault in an orders file",
         "report": "Tell what happened in a game",
     },
     "Judge": {
-        "score": "Score end sheets and game records",
+        "score": "Score end sheets, game records and positions",
         "event": "Run a tournament",
         "rules": "List the rules and what each rests on",
         "units": "List the units' figures",

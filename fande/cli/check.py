@@ -7,6 +7,7 @@ from attrs import asdict, evolve
 from fande.analysis.threats import threats
 from fande.cli import common
 from fande.formats.faults import Fault
+from fande.game.dice import asked_dice
 from fande.game.phase import Phase
 from fande.model.ruleset import Rules
 from fande.model.sides import Side
@@ -21,10 +22,13 @@ from fande.views.threats import threat_json, threat_lines
 @click.command("check")
 @click.argument("orders", type=common.PLAYER)
 @click.option("--game", type=common.FILE, help="Check the orders still to come against this saved game.")
+@common.from_option
 @click.option("--side", type=common.SIDE, help="Whose orders they are, if the file does not say.")
 @common.rules_option
 @common.json_option
-def command(orders: str, game: Path | None, side: Side | None, rules: Rules, as_json: bool) -> None:
+def command(
+    orders: str, game: Path | None, origin: Path | None, side: Side | None, rules: Rules, as_json: bool
+) -> None:
     """List every fault in an orders file at once. Nothing is rolled.
 
     An order that only depends on how the game goes is no fault, but you are told if your own orders
@@ -34,7 +38,10 @@ def command(orders: str, game: Path | None, side: Side | None, rules: Rules, as_
     Example:
       fande check my-plan.txt
     """
-    played = replay(load_record(game)).game if game else None
+    if game and origin:
+        raise click.UsageError("give --game or --from, not both")
+    start, _ = common.beginning(origin, rules)
+    played = start.game(asked_dice) if start else replay(load_record(game)).game if game else None
     position = played.position if played else None
     common.check_same_rules(played.rules if played else rules, rules)
     plan = load_plan(position.rules if position else rules, orders, side)

@@ -9,7 +9,7 @@ import textwrap
 from collections.abc import Callable, Iterable
 from decimal import Decimal
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 from click.shell_completion import CompletionItem
@@ -18,6 +18,9 @@ from fande.model.errors import Refused
 from fande.model.ruleset import Rules, read_rules
 from fande.model.sides import Side
 from fande.model.words import printable
+
+if TYPE_CHECKING:
+    from fande.formats.positions.start import Start
 
 T = TypeVar("T")
 
@@ -63,6 +66,9 @@ rules_option = click.option(
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON and nothing else.")
 force_option = click.option("--force", is_flag=True, help="Overwrite the output file if there is one.")
+from_option = click.option(
+    "--from", "origin", type=FILE, metavar="FILE", help="Begin from this position, or from a saved game as it stands."
+)
 
 
 def rules_given() -> bool:
@@ -75,6 +81,23 @@ def check_same_rules(of_record: Rules, given: Rules) -> None:
         from fande.desk.house_rules import check_same
 
         check_same(of_record, given)
+
+
+def load_position(path: Path, rules: Rules) -> "Start":
+    """Read a position, which brings its own rules if it names any, and tell of whatever is unlikely in it."""
+    from fande.records.starts import load_start  # slow to import
+
+    start = load_start(path, rules if rules_given() else None)
+    check_same_rules(start.position.rules, rules)
+    if start.remarks:
+        print_lines((f"Remark: {path}: {remark}" for remark in start.remarks), err=True)
+    return start
+
+
+def beginning(origin: Path | None, rules: Rules) -> "tuple[Start | None, Rules]":
+    """What --from names, if anything, and the rules to play under."""
+    start = load_position(origin, rules).playable() if origin else None
+    return start, start.position.rules if start else rules
 
 
 def check_writable(path: Path | None, force: bool) -> None:

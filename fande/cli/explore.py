@@ -18,6 +18,7 @@ from fande.model.sides import Side
 @click.option("--games", type=int, default=200, metavar="N", show_default=True, help="Games for each set-up.")
 @click.option("--side", type=common.SIDE, help="Whose set-ups they are, if all are bots.")
 @studies.moving_option
+@common.from_option
 @click.option("--html", type=common.FILE, metavar="FILE", help="Write a page with charts and heat maps.")
 @click.option("--csv", type=common.FILE, metavar="FILE", help="Write the figures for a spreadsheet.")
 @studies.running_options
@@ -30,6 +31,7 @@ def command(
     games: int,
     side: Side | None,
     moving: Moving,
+    origin: Path | None,
     html: Path | None,
     csv: Path | None,
     jobs: int | None,
@@ -52,9 +54,19 @@ def command(
         common.check_writable(path, force)
     if html and csv and html.resolve() == csv.resolve():
         raise Refused(f"--html and --csv both name {csv}")
+    start, rules = common.beginning(origin, rules)
     with studies.running(jobs, scheduler) as (workers, progress):
         study = explore(
-            setups, opponents, games, side=side, moving=moving, seed=seed, rules=rules, jobs=workers, progress=progress
+            setups,
+            opponents,
+            games,
+            side=side,
+            moving=moving,
+            seed=seed,
+            rules=rules,
+            start=start,
+            jobs=workers,
+            progress=progress,
         )
     # Before the files, so that a full disk does not lose hours of games.
     common.print_result(as_json, study_json(study), study_lines(study, studies.width()))

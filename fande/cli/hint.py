@@ -4,12 +4,14 @@ import click
 
 from fande.cli import common
 from fande.game.decision import Decision
+from fande.game.dice import SeededDice
 from fande.game.game import Game
 from fande.model.errors import Refused
+from fande.model.files import read_text
 from fande.model.ruleset import Rules
 from fande.model.sides import Side
 from fande.players.admiral import Admiral, hint
-from fande.records.record import load_record
+from fande.records.record import is_record, load_record
 from fande.records.verification import replay
 
 MOST_EFFORT = 10_000
@@ -29,7 +31,7 @@ MOST_EFFORT = 10_000
 @common.rules_option
 @common.json_option
 def command(game: Path, side: Side | None, effort: int, seed: int, rules: Rules, as_json: bool) -> None:
-    """Ask the admiral what it would answer in a saved game, why, and what score it expects.
+    """Ask the admiral what it would answer in a saved game or a position, why, and what score it expects.
 
     It sees only what that side may see, and never the dice to come. The game is played under the rules
     in its record, and is not changed.
@@ -38,7 +40,10 @@ def command(game: Path, side: Side | None, effort: int, seed: int, rules: Rules,
     Example:
       fande hint game.fande
     """
-    current = replay(load_record(game)).game
+    if is_record(read_text(game)):
+        current = replay(load_record(game)).game
+    else:
+        current = common.load_position(game, rules).game(SeededDice(seed))
     common.check_same_rules(current.rules, rules)
     decision = _pending(current, side)
     advice = hint(current.view(decision.side), decision, seed, effort)

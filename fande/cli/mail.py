@@ -33,6 +33,7 @@ from fande.views.score import result_json
 @click.option("--name", default="", help="Your name in the record, when you start or join.")
 @click.option("--label", default="", help="The name of a new game.")
 @click.option("--first", type=common.SIDE, help="Who moves first in a new game, if agreed.  [default: by the roll]")
+@common.from_option
 @click.option("-v", "--verbose", is_flag=True, help="Show every round's arithmetic.")
 @common.force_option
 @common.rules_option
@@ -42,6 +43,7 @@ def command(
     secret: Path,
     player: str | None,
     blank: Path | None,
+    origin: Path | None,
     dry_run: bool,
     verbose: bool,
     force: bool,
@@ -60,7 +62,8 @@ def command(
     """
     _check_files(game, secret, blank, force)
     player = None if player and player.casefold() == "human" else player
-    asked = Instructions(player, house_rules=rules.overrides, **instructions)
+    position, rules = common.beginning(origin, rules)
+    asked = Instructions(player, house_rules=rules.overrides, start=position, **instructions)
     kept = load_secret(secret) if secret.exists() else None
     if kept and not game.exists():
         reason = f"there is no {game}, and {secret} belongs to a game that has begun"

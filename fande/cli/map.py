@@ -5,6 +5,7 @@ import click
 
 from fande.analysis.threats import Threat, threats
 from fande.cli import common
+from fande.formats.positions import is_position
 from fande.game.game import Game
 from fande.model.errors import Refused
 from fande.model.files import read_text, write_file
@@ -20,7 +21,7 @@ from fande.records.verification import verify
 from fande.rules.setup import empty_table
 from fande.views import drawing
 from fande.views.drawing.geometry import whole_map
-from fande.views.report import clock, revisions
+from fande.views.report import clock, origin, revisions
 from fande.views.threats import HEAT_TITLE, threat_arrows, threat_heat, threat_json, threat_lines
 
 
@@ -49,10 +50,10 @@ def command(
     rules: Rules,
     as_json: bool,
 ) -> None:
-    """Draw the board, a set-up or a saved game, and list the threats to each target.
+    """Draw the board, a set-up, a position or a saved game, and list the threats to each target.
 
-    FILE is a game's record, or an orders file for one side or for each. A side with no set-up is taken to
-    attack from anywhere in its fleets' zones.
+    FILE is a game's record, a position, or an orders file for one side or for each. A side with no set-up is
+    taken to attack from anywhere in its fleets' zones.
 
     \b
     Example:
@@ -79,13 +80,19 @@ def _subject(
     rules: Rules, files: Sequence[str], vs: str | None, side: Side | None, turn: int | None
 ) -> tuple[Position, str, Sequence[Side]]:
     """The position that was asked for, its title, and the sides whose targets matter."""
-    games = [path for path in map(find_plan, files) if path and is_record(read_text(path))]
+    texts = {path: read_text(path) for path in map(find_plan, files) if path}
+    games = [path for path, text in texts.items() if is_record(text) or is_position(text)]
     if games and (files[1:] or vs):
-        raise click.UsageError("a saved game is drawn by itself, with no other file and no --vs")
+        raise click.UsageError("a saved game or a position is drawn by itself, with no other file and no --vs")
+    if games and not is_record(texts[games[0]]):
+        if turn:
+            raise click.UsageError("--turn goes with a saved game")
+        position = common.load_position(games[0], rules).position
+        return position, f"{games[0].name}: {clock(position)}", SIDES
     if games:
         record = load_record(games[0])
         position = _in_game(record, games[0], turn, rules)
-        return position, f"{games[0].name}: {clock(position)}{revisions(record)}", SIDES
+        return position, f"{games[0].name}: {clock(position)}{revisions(record)}{origin(record)}", SIDES
     if turn or (vs and len(files) != 1):
         raise click.UsageError("--turn goes with a saved game" if turn else "--vs goes with one set-up")
     if not files:

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import click
 
 from fande.cli import common, studies
@@ -10,11 +12,20 @@ from fande.model.ruleset import Rules
 @click.argument("a", type=common.PLAYER)
 @click.argument("b", type=common.PLAYER)
 @click.option("--games", type=int, default=200, metavar="N", show_default=True, help="How many games in all.")
+@common.from_option
 @studies.running_options
 @common.rules_option
 @common.json_option
 def command(
-    a: str, b: str, games: int, jobs: int | None, scheduler: str | None, seed: int, rules: Rules, as_json: bool
+    a: str,
+    b: str,
+    games: int,
+    origin: Path | None,
+    jobs: int | None,
+    scheduler: str | None,
+    seed: int,
+    rules: Rules,
+    as_json: bool,
 ) -> None:
     """Play two players against each other, and give the results with 95% intervals.
 
@@ -26,7 +37,8 @@ def command(
     Example:
       fande match captain random --games 200 --seed 1
     """
+    start, rules = common.beginning(origin, rules)
     with studies.running(jobs, scheduler) as (workers, progress):
-        result = match(a, b, games, seed=seed, rules=rules, jobs=workers, progress=progress)
+        result = match(a, b, games, seed=seed, rules=rules, start=start, jobs=workers, progress=progress)
     common.print_result(as_json, match_json(result), match_lines(result, studies.width()))
     studies.finish(result.stopped)

@@ -1,6 +1,7 @@
 import secrets
 import traceback
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import click
@@ -11,7 +12,7 @@ from fande.model.errors import Refused
 from fande.model.ruleset import Rules
 from fande.model.sides import SIDES, Side
 from fande.players.base import Player
-from fande.players.lookup import maker
+from fande.players.from_position import maker_from
 from fande.records.record import Header, Record, load_record
 from fande.records.recording import Recording
 from fande.session.saved_game import SavedGame
@@ -39,6 +40,7 @@ from fande.views.score import result_json, result_lines
 )
 @click.option("--out", type=common.FILE, metavar="GAME", help="Save the game's record here.")
 @click.option("--resume", "saved", type=common.FILE, metavar="GAME", help="Go on with a saved game.")
+@common.from_option
 @click.option("-v", "--verbose", count=True, help="Show every order; twice for every round's arithmetic.")
 @common.force_option
 @common.rules_option
@@ -51,6 +53,7 @@ def command(
     dice: str,
     out: Path | None,
     saved: Path | None,
+    origin: Path | None,
     verbose: int,
     force: bool,
     rules: Rules,
@@ -66,7 +69,10 @@ def command(
       fande play --klingon klingon-hammer --seed 7 --out game.fande
       fande play --fed human --out mine.fande
       fande play --resume mine.fande
+      fande play --from turn-2.txt --klingon human
     """
+    if saved and origin:
+        raise click.UsageError("give --resume or --from, not both")
     if not (saved and out and out.resolve() == saved.resolve()):
         common.check_writable(out, force)
     file = SavedGame(out or saved)
@@ -75,8 +81,9 @@ def command(
         names = fed or trusted_player(record, SIDES[0]), klingon or trusted_player(record, SIDES[1])
     else:
         names, seed = (fed or "captain", klingon or "captain"), secrets.randbelow(10**9) if seed is None else seed
-        record = Recording(Header(names, "entered" if dice == "ask" else "seeded", seed, first, rules.overrides)).record
-    session = resume(record, _players(record.rules, names, record.header.seed or 0), names, file)
+        header = Header(names, "entered" if dice == "ask" else "seeded", seed, first, rules.overrides)
+        record = Recording(header.beginning_at(common.beginning(origin, rules)[0])).record
+    session = resume(record, _players(record, names), names, file)
     conversation = Conversation(session, Terminal(common.print_lines, err=as_json))
     _play(conversation)
     _conclude(conversation, verbose, as_json)
@@ -93,8 +100,9 @@ def _resumable(path: Path) -> Record:
     return record
 
 
-def _players(rules: Rules, names: Sequence[str], seed: int) -> list[Player]:
-    makers = [Human if names[side].casefold() == HUMAN else maker(rules, names[side], side) for side in SIDES]
+def _players(record: Record, names: Sequence[str]) -> list[Player]:
+    seed, maker = record.header.seed or 0, partial(maker_from, record.start, record.rules)
+    makers = [Human if names[side].casefold() == HUMAN else maker(names[side], side) for side in SIDES]
     try:
         return [make(seed) for make in makers]
     except Exception as error:
@@ -130,7 +138,7 @@ def _conclude(conversation: Conversation, verbose: int, as_json: bool) -> None:
     record, game, path = conversation.session.record, conversation.session.game, conversation.session.file.path
     header, result = record.header, game.result()
     if as_json:
-        more = {"seed": header.seed, "finished": game.over, "record": path and str(path)}
+        more = {"seed": header.seed, "finished": game.over, "start": header.start or None, "record": path and str(path)}
         common.print_json(result_json(result, header.game, header.players) | more)
     elif not conversation.attended:
         common.print_lines([*report.report_lines(record, verbose), "", *result_lines(result, header.players)])

@@ -51,7 +51,7 @@ def command(game: Path, html: str | None, brief: bool, rounds: bool, force: bool
 
         write_file(page, report_page(record).encode(errors="replace"))
     if as_json:
-        told = {"finished": finished, "report": lines, "html": page and str(page)}
+        told = {"finished": finished, "start": header.start or None, "report": lines, "html": page and str(page)}
         common.print_json(result_json(result, header.game, header.players) | told)
     elif page:
         common.print_lines([f"The report is in {page}; open it in a browser."])

@@ -46,7 +46,7 @@ def read_files(scorer: Scorer, files: Iterable[Path]) -> Iterator[Scores]:
 def command(
     files: tuple[Path, ...], brief: bool, unverified: bool, blank: Path | None, force: bool, rules: Rules, as_json: bool
 ) -> None:
-    """Score end sheets (text, CSV or XLSX) and game records, or folders of them.
+    """Score end sheets (text, CSV or XLSX), game records and positions, or folders of them.
 
     A record is verified by replay. Whatever cannot be scored is listed with its file, line and reason,
     and the exit status is then 1. A FILE of - is standard input.
@@ -86,6 +86,7 @@ def _brief(scored: Scored) -> str:
     flags = {
         "UNVERIFIED": scored.doubt,
         "EARLIER RULES": scored.earlier_rules,
+        "FROM A POSITION" if scored.dice else "POSITION": scored.start,
         "UNFINISHED": not scored.finished,
         "HOUSE RULES": house_rules.changes(scored.result.rules),
     }

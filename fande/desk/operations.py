@@ -110,7 +110,7 @@ _HANDED_IN = (
         "unverified",
         "switch",
         "Take a record on my word",
-        "Scores a record that cannot be verified in full from the effects that it records.",
+        "Scores a record that cannot be verified in full, or that began from a position.",
         "--unverified",
     ),
 )

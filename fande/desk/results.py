@@ -109,9 +109,14 @@ def repeated(table: Table, outcome: TableResult, correcting: bool) -> str | None
 
 
 def check_refereed(scored: Scored, correcting: bool) -> None:
-    """A forger could pass an edited record off as one of earlier rules, so the judge must vouch for any such."""
-    if scored.earlier_rules and not scored.vouched:
+    """A forger could pass an edited record off as one of earlier rules, so the judge must vouch for any such.
+
+    He must for a position too, and for a game that began from one, since anybody can write a position.
+    """
+    if (scored.earlier_rules or scored.start) and not scored.vouched:
         reason = "it was played under earlier rules, and cannot be refereed in full"
+        if scored.start:
+            reason = f"it {'began from' if scored.dice else 'is'} a position, and the play before that is not in it"
         remedy = "correct.unverified" if correcting else "add.unverified"
         raise Remediable(reason, "an event takes it only on the judge's word", remedy)
 

@@ -62,6 +62,7 @@ class Scored:
     earlier_rules: str = ""
     differing_lines: tuple[int, ...] = ()  #: those of such a record that the present referee does not bear out
     vouched: bool = False  #: whether the judge takes it though it is not refereed in full
+    start: str = ""  #: when a position stands, or the one that a record began from
 
     @property
     def winner(self) -> Side | None:
@@ -77,6 +78,10 @@ class Scored:
             checked = f"EARLIER RULES, so not refereed in full: {self.earlier_rules}." if self.earlier_rules else ""
             labels += [checked or "Verified by replay.", _DICE[self.dice]]
             labels += [f"Note: {caveat}." for caveat in self.caveats]
+        if self.start and self.dice:
+            labels.append(f"FROM A POSITION at {self.start}, so nothing before that was refereed.")
+        elif self.start:
+            labels += [f"POSITION at {self.start}.", *(f"Remark: {caveat}." for caveat in self.caveats)]
         if not self.finished:
             labels.append("UNFINISHED, and scored as it stands.")
         if changes := house_rules.changes(self.result.rules):
@@ -98,6 +103,7 @@ class Scored:
             "dice": self.dice,
             "verified": None if self.dice is None else not (self.doubt or self.earlier_rules),
             "earlier_rules": self.earlier_rules or None,
+            "from_position": self.start or None,
             "differing_lines": self.differing_lines,
             "house_rules": house_rules.changes(self.result.rules),
             "caveats": self.caveats,

@@ -1,4 +1,4 @@
-"""Scoring whatever is handed in: end sheets as text, CSV or XLSX, and game records."""
+"""Scoring whatever is handed in: end sheets as text, CSV or XLSX, game records and positions."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from fande.desk import house_rules
 from fande.desk.scored import Refusal, Scored, Scores
 from fande.desk.sheet_scoring import score_sheet
 from fande.formats import tables
+from fande.formats.positions import is_position
 from fande.formats.sheets import rows as sheet_rows
 from fande.formats.sheets.sheet import REMARK, Sheet, SheetFault, label_of
 from fande.formats.sheets.text import names_a_side, read_sheets
@@ -85,10 +86,27 @@ class Scorer:
             raise Malformed("this is rich text", "save it as plain text")
         if text.lstrip().startswith("{"):
             scores.games.append(self._score_record(file, text))
+        elif is_position(text):
+            self._read_position(file, text, scores)
         elif not names_a_side(text) and (delimiter := sheet_rows.delimiter_of(text)):
             self._read_table(file, tables.read_csv(text, delimiter), scores)
         else:
             self.score_sheets(file, read_sheets(self.sheet_rules, text), scores)
+
+    def _read_position(self, file: str, text: str, scores: Scores) -> None:
+        from fande.formats.faults import FaultyFile  # the referee is slow to import, and sheets never need it
+        from fande.formats.positions.reading import read_position
+        from fande.formats.positions.writing import write_position
+        from fande.views.report import clock
+
+        try:
+            start = read_position(text, self.rules)
+        except FaultyFile as error:
+            scores.refused += [Refusal(file, fault.line or None, str(evolve(fault, line=0))) for fault in error.faults]
+            return
+        scored = Scored(file, None, "", ("", ""), start.result(), write_position(start), caveats=start.remarks)
+        finished, when = start.position.phase == "over", clock(start.position)
+        scores.games.append(evolve(scored, finished=finished, start=when, vouched=self.unverified))
 
     def _read_workbook(self, file: str, data: bytes, scores: Scores) -> None:
         worksheets = tables.read_xlsx(data)
@@ -137,13 +155,13 @@ class Scorer:
             if not self.unverified:
                 fix = "on the judge's word it can be scored from the effects that it records"
                 raise Remediable(str(error), fix, "add.unverified") from None
-            return evolve(_score_position(file, text, record, record.final_position()), doubt=str(error))
+            return evolve(_score_position(file, text, record, record.final_position()), doubt=str(error), vouched=True)
         scored = _score_position(file, text, record, recording.game.position)
-        earlier, caveats = recording.earlier, tuple(recording.caveats)
+        earlier, caveats = recording.earlier, (*recording.caveats, *(record.start.remarks if record.start else ()))
         if earlier and not earlier.in_full:
             scored = evolve(scored, earlier_rules=earlier.account(), differing_lines=tuple(earlier.differences))
             return evolve(scored, caveats=caveats, vouched=self.unverified)
-        return evolve(scored, caveats=(earlier.account(), *caveats) if earlier else caveats)
+        return evolve(scored, caveats=(earlier.account(), *caveats) if earlier else caveats, vouched=self.unverified)
 
     def _verify(self, record: Record) -> Recording:
         from fande.records.verification import Unverified, verify
@@ -157,9 +175,16 @@ class Scorer:
 
 def _score_position(file: str, text: str, record: Record, position: Position) -> Scored:
     header, result = record.header, victory.result(position)
-    return Scored(
-        file, None, header.game, header.players, result, text, finished=position.phase == "over", dice=header.dice
-    )
+    scored = Scored(file, None, header.game, header.players, result, text, dice=header.dice)
+    return evolve(scored, finished=position.phase == "over", start=_began_at(record))
+
+
+def _began_at(record: Record) -> str:
+    if record.start is None:
+        return ""
+    from fande.views.report import clock
+
+    return clock(record.start.position)
 
 
 def _is_other_document(path: Path, data: bytes) -> bool:

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from attrs import frozen
 
+from fande.formats.positions.start import Start
 from fande.lab.entrants import Entrant, Entry, entrant
 from fande.lab.games import Fixture, dice_seed
 from fande.model.errors import Refused
@@ -28,18 +29,24 @@ class Conditions:
     side: Side
     kinds: tuple[GameKind, ...]  #: the games of one deal
     seed: int
+    start: Start | None = None
 
     @classmethod
-    def of(cls, rules: Rules, side: Side, opponents: Sequence[Entry], moving: Moving, seed: int) -> "Conditions":
+    def of(
+        cls, rules: Rules, side: Side, opponents: Sequence[Entry], moving: Moving, seed: int, start: Start | None = None
+    ) -> "Conditions":
         if not 1 <= len(opponents) <= MOST_OPPONENTS:
             raise Refused(f"name from 1 to {MOST_OPPONENTS} opponents")
         if moving not in _MOVES_FIRST:
             raise Refused(f"{moving!r} is not a way to move", f"choose from {', '.join(_MOVES_FIRST)}")
-        entered = dict.fromkeys(entrant(rules, opponent) for opponent in opponents)
+        entered = dict.fromkeys(entrant(rules, opponent, start) for opponent in opponents)
         for opponent in entered:
             if opponent.side is side:
                 raise Refused(f"{opponent.name} holds {side} orders, and the opponent must play {side.enemy}")
-        return cls(rules, side, tuple(GameKind(one, first) for one in entered for first in _MOVES_FIRST[moving]), seed)
+        moves = [first for first in _MOVES_FIRST[moving] if not start or first is (start.position.first is side)]
+        if not moves:
+            raise Refused(f"in this position the {side} side does not move {moving}", "leave that to the position")
+        return cls(rules, side, tuple(GameKind(one, first) for one in entered for first in moves), seed, start)
 
     @property
     def opponents(self) -> list[Entrant]:
@@ -52,7 +59,7 @@ class Conditions:
     def fixtures(self, player: Entrant, deal: int) -> Iterator[Fixture]:
         side, seed = self.side, dice_seed(self.seed, deal)
         for opponent, moves_first in self.kinds:
-            yield Fixture(pair(side, player, opponent), side if moves_first else side.enemy, seed)
+            yield Fixture(pair(side, player, opponent), side if moves_first else side.enemy, seed, self.start)
 
     def on_an_empty_table(self, player: Entrant) -> Fixture:
         """A game in which the player sets up first."""

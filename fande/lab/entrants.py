@@ -4,6 +4,7 @@ from functools import lru_cache
 
 from attrs import frozen
 
+from fande.formats.positions.start import Start
 from fande.model.errors import Refused
 from fande.model.files import read_text
 from fande.model.ruleset import Rules
@@ -21,9 +22,13 @@ class Entrant:
     side: Side | None = None  #: the only side that it can play
 
     @classmethod
-    def from_orders(cls, rules: Rules, text: str, name: str, side: Side | None = None) -> "Entrant":
+    def from_orders(
+        cls, rules: Rules, text: str, name: str, side: Side | None = None, start: Start | None = None
+    ) -> "Entrant":
         """The player of some orders, which are refused if `fande check` would refuse them."""
-        return cls(name, text, checked(read_plan(rules, text, name, side)).side)
+        return cls(
+            name, text, checked(read_plan(rules, text, name, side).played_from(start.position if start else None)).side
+        )
 
     @classmethod
     def from_bot(cls, name: str) -> "Entrant":
@@ -35,7 +40,7 @@ class Entrant:
 Entry = str | Maker | Entrant
 
 
-def entrant(rules: Rules, player: Entry) -> Entrant:
+def entrant(rules: Rules, player: Entry, start: Start | None = None) -> Entrant:
     """Make an entrant of a player. An orders file is read now, so that editing it cannot disturb a study."""
     if isinstance(player, Entrant):
         return player
@@ -46,15 +51,16 @@ def entrant(rules: Rules, player: Entry) -> Entrant:
     if player.casefold() in lookup.BOTS:
         return Entrant.from_bot(player)
     if path := find_plan(player):
-        return Entrant.from_orders(rules, read_text(path, LONGEST_PLAN), player)
+        return Entrant.from_orders(rules, read_text(path, LONGEST_PLAN), player, start=start)
     lookup.maker(rules, player, FEDERATION)
     return Entrant(player, player)
 
 
 @lru_cache(maxsize=256)
-def maker(rules: Rules, entered: Entrant) -> Maker:
+def maker(rules: Rules, entered: Entrant, start: Start | None = None) -> Maker:
     if not isinstance(entered.source, str):
         return entered.source
     if entered.side is None:
         return lookup.maker(rules, entered.source, FEDERATION)
-    return lookup.following(read_plan(rules, entered.source, entered.name, entered.side))
+    plan = read_plan(rules, entered.source, entered.name, entered.side)
+    return lookup.following(plan.played_from(start.position if start else None))

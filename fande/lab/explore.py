@@ -9,15 +9,16 @@ from typing import NamedTuple
 from attrs import Factory, define
 
 from fande.analysis.statistics import RISK, Estimate, Sample
+from fande.formats.positions.start import Start
 from fande.lab.conditions import Conditions, GameKind, Moving
 from fande.lab.entrants import Entrant, Entry, entrant
-from fande.lab.games import Fixture, GameSummary, check_count, opening
+from fande.lab.games import Fixture, GameSummary, check_count, opening, rules_for
 from fande.lab.player_stats import PlayerGame, PlayerStats
 from fande.lab.workers import Progress, Stopped, Workers, open_workers
 from fande.model.errors import Refused
 from fande.model.hexes import Hex
 from fande.model.position import Position
-from fande.model.ruleset import Rules, load_rules
+from fande.model.ruleset import Rules
 from fande.model.sides import SIDES, Side
 from fande.rules import victory
 from fande.rules.setup import empty_table
@@ -119,7 +120,8 @@ class Study:
 
     def targets(self) -> list[OwnedTarget]:
         """The enemy's targets and then our own: those on the map, and any built in play that were hit."""
-        table, side = empty_table(self.conditions.rules), self.conditions.side
+        start, side = self.conditions.start, self.conditions.side
+        table = start.position if start else empty_table(self.conditions.rules)
         found = {OwnedTarget(owner, target.hex) for owner in SIDES for target in victory.targets(table, owner)}
         found.update(*(trial.fell for trial in self.trials), *(trial.crippled for trial in self.trials))
         return sorted(found, key=lambda target: (target.owner is side, target.hex))
@@ -143,6 +145,7 @@ def explore(
     moving: Moving = "both",
     seed: int = 0,
     rules: Rules | None = None,
+    start: Start | None = None,
     jobs: int | Workers = 1,
     progress: Progress | None = None,
 ) -> Study:
@@ -154,9 +157,9 @@ def explore(
     check_count(games)
     if not 1 <= len(setups) <= MOST_SETUPS:
         raise Refused(f"name from 1 to {MOST_SETUPS} set-ups")
-    rules = rules or load_rules()
-    players, enemies = ([entrant(rules, player) for player in some] for some in (setups, opponents))
-    conditions = Conditions.of(rules, _whose(players, enemies, side), enemies, moving, seed)
+    rules = rules_for(rules, start)
+    players, enemies = ([entrant(rules, player, start) for player in some] for some in (setups, opponents))
+    conditions = Conditions.of(rules, _whose(players, enemies, side), enemies, moving, seed, start)
     with open_workers(jobs) as workers:
         study = run_study(conditions, players, games, workers, progress)
     if not study.games:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from fande.formats.positions.start import Start
 from fande.game.dice import SeededDice
 from fande.game.events import Listener
 from fande.game.game import Game
@@ -14,7 +15,7 @@ from fande.lab.entrants import Entrant, maker
 from fande.model.errors import Refused
 from fande.model.hexes import Hex
 from fande.model.position import Position
-from fande.model.ruleset import Rules
+from fande.model.ruleset import Rules, load_rules
 from fande.model.sides import FEDERATION, KLINGON, SIDES, Side
 from fande.players.base import Player, play_out, take_turn
 from fande.rules import victory
@@ -23,17 +24,18 @@ MOST_GAMES = 1_000_000
 
 
 class Fixture(NamedTuple):
-    """The game that `fande play` plays with these players, `--first` and `--seed`."""
+    """The game that `fande play` plays with these players, `--first` or `--from`, and `--seed`."""
 
     players: tuple[Entrant, Entrant]
     first: Side
     seed: int
+    start: Start | None = None
 
 
 class GameSummary(NamedTuple):
     scores: tuple[int, int]
     penalties: tuple[int, int]
-    taken: tuple[tuple[tuple[str, Hex | None], ...], ...]  #: by each side: what it scored, and where
+    taken: tuple[tuple[tuple[str, Hex | None], ...], ...]  #: by each side: what it scored in play, and where
     battles: int
     rounds: int
 
@@ -54,21 +56,31 @@ def dice_seed(seed: int, deal: int) -> int:
     return seed * MOST_GAMES + deal
 
 
+def rules_for(rules: Rules | None, start: Start | None) -> Rules:
+    """The rules of a study, which a position brings with it."""
+    if start and start.position.phase == "opening":
+        raise Refused("this position is before the opening roll, where every study begins anyway", "leave it out")
+    return start.playable().under(rules) if start else rules or load_rules()
+
+
 def check_count(games: int) -> None:
     if not 1 <= games <= MOST_GAMES:
         raise Refused(f"the number of games must be from 1 to {MOST_GAMES:,}")
 
 
 def play(rules: Rules, fixture: Fixture) -> GameSummary:
-    game = new_game(rules, SeededDice(fixture.seed), fixture.first)
+    dice = SeededDice(fixture.seed)
+    game = fixture.start.game(dice) if fixture.start else new_game(rules, dice, fixture.first)
     players = [_seat(rules, fixture, side) for side in SIDES]
     with _blaming(fixture, game):
         play_out(game, players)
-    return _outcome(game)
+    return _outcome(game, fixture.start)
 
 
 def opening(rules: Rules, fixture: Fixture, listener: Listener | None = None) -> Position:
-    """The table once the first player has set up."""
+    """The table once the first player has set up, or the position that the game begins from."""
+    if fixture.start:
+        return fixture.start.position
     game = new_game(rules, SeededDice(fixture.seed), fixture.first, listener)
     player = _seat(rules, fixture, fixture.first)
     with _blaming(fixture, game):
@@ -84,7 +96,7 @@ def play_batch(rules: Rules, fixtures: Sequence[Fixture]) -> tuple[list[GameSumm
 
 
 def _seat(rules: Rules, fixture: Fixture, side: Side) -> Player:
-    make = maker(rules, fixture.players[side])
+    make = maker(rules, fixture.players[side], fixture.start)
     try:
         return make(fixture.seed)
     except (Exception, SystemExit) as error:
@@ -102,11 +114,12 @@ def _blaming(fixture: Fixture, game: Game) -> Iterator[None]:
         raise _failure(fixture, game.pending[0].side, f"at its {game.pending[0].name} decision", error) from error
 
 
-def _outcome(game: Game) -> GameSummary:
+def _outcome(game: Game, start: Start | None) -> GameSummary:
     done = [victory.objectives(game.position, side) for side in SIDES]
     scores = victory.score(game.position, FEDERATION), victory.score(game.position, KLINGON)
     one, other = (sum(objective.points for objective in done[side]) - scores[side] for side in SIDES)
-    taken = tuple(tuple((objective.what, objective.hex) for objective in some) for some in done)
+    before = [victory.objectives(start.position, side) if start else () for side in SIDES]
+    taken = tuple(tuple((new.what, new.hex) for new in done[side] if new not in before[side]) for side in SIDES)
     return GameSummary(scores, (one, other), taken, game.battles, game.rounds)
 
 
@@ -120,5 +133,7 @@ def _failure(fixture: Fixture, side: Side, when: str, error: BaseException) -> P
 
 
 def _command(fixture: Fixture) -> str:
-    fed, klingon = (f'"{player.name}"' if " " in player.name else player.name for player in fixture.players)
-    return f"fande play --fed {fed} --klingon {klingon} --first {fixture.first.key} --seed {fixture.seed}"
+    names = *(player.name for player in fixture.players), (fixture.start and fixture.start.name) or "POSITION"
+    fed, klingon, file = (f'"{name}"' if " " in name else name for name in names)
+    begin = f"--from {file}" if fixture.start else f"--first {fixture.first.key}"
+    return f"fande play --fed {fed} --klingon {klingon} {begin} --seed {fixture.seed}"

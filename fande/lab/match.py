@@ -6,12 +6,13 @@ from itertools import count, islice
 
 from attrs import Factory, define
 
+from fande.formats.positions.start import Start
 from fande.lab.entrants import Entrant, Entry, entrant
-from fande.lab.games import Fixture, GameSummary, check_count, dice_seed
+from fande.lab.games import Fixture, GameSummary, check_count, dice_seed, rules_for
 from fande.lab.player_stats import PlayerGame, PlayerStats
 from fande.lab.workers import Progress, Stopped, Workers, open_workers
 from fande.model.errors import Refused
-from fande.model.ruleset import Rules, load_rules
+from fande.model.ruleset import Rules
 from fande.model.sides import FEDERATION, KLINGON, SIDES, Side, pair
 
 #: The side that A plays, and the side that moves first.
@@ -33,6 +34,7 @@ class Match:
     rules: Rules
     players: tuple[Entrant, Entrant]
     seed: int
+    start: Start | None = None
     forms: tuple[PlayerStats, PlayerStats] = Factory(_two_forms)
     a_by_side: tuple[PlayerStats, PlayerStats] = Factory(_two_forms)
     a_by_move: tuple[PlayerStats, PlayerStats] = Factory(_two_forms)  #: moving first, and second
@@ -65,7 +67,10 @@ class Match:
         """The games on each seed: the players change sides or, if they cannot, the first move."""
         fixed = self.fixed_side
         for number in count():
-            if fixed is not None:
+            if self.start:  # it says who moves first
+                sides = SIDES if self.players[0] != self.players[1] else SIDES[number % 2 :][:1]
+                yield [(side, self.start.position.first) for side in (sides if fixed is None else [fixed])]
+            elif fixed is not None:
                 yield [(fixed, fixed), (fixed, fixed.enemy)]
             elif self.players[0] != self.players[1]:
                 yield [(side, SIDES[number % 2]) for side in SIDES]
@@ -75,7 +80,7 @@ class Match:
     def fixtures(self) -> Iterator[Fixture]:
         for number, deal in enumerate(self.deals()):
             for side, first in deal:
-                yield Fixture(pair(side, *self.players), first, dice_seed(self.seed, number))
+                yield Fixture(pair(side, *self.players), first, dice_seed(self.seed, number), self.start)
 
     def add(self, deal: list[tuple[Seating, GameSummary]]) -> None:
         a = [PlayerGame(outcome, side, side is first) for (side, first), outcome in deal]
@@ -98,6 +103,7 @@ def match(
     *,
     seed: int = 0,
     rules: Rules | None = None,
+    start: Start | None = None,
     jobs: int | Workers = 1,
     progress: Progress | None = None,
 ) -> Match:
@@ -107,12 +113,12 @@ def match(
     (2, 0)
     """
     check_count(games)
-    rules, began = rules or load_rules(), time.perf_counter()
-    one, other = entrant(rules, a), entrant(rules, b)
+    rules, began = rules_for(rules, start), time.perf_counter()
+    one, other = entrant(rules, a, start), entrant(rules, b, start)
     if one.side is not None and one.side is other.side:
         reason = f"{one.name} and {other.name} are both {one.side} orders, so they cannot play each other"
         raise Refused(reason, "compare them with 'fande explore'")
-    result = Match(rules, (one, other), seed)
+    result = Match(rules, (one, other), seed, start)
     with open_workers(jobs) as workers:
         outcomes = workers.play(rules, islice(result.fixtures(), games), games)
         for seatings in result.deals():

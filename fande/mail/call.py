@@ -7,6 +7,7 @@ from attrs import define
 
 from fande.formats.faults import Fault
 from fande.formats.notation import read_order
+from fande.formats.positions.start import Start
 from fande.game.decision import Decision
 from fande.game.events import Event, Failed
 from fande.game.game import Game
@@ -20,7 +21,7 @@ from fande.model import overrides
 from fande.model.errors import Refused
 from fande.model.sides import FEDERATION, Side
 from fande.players.base import take_turn
-from fande.records.record import Record, key_of
+from fande.records.record import Header, Record, key_of
 from fande.rules import orders as o
 
 
@@ -32,6 +33,7 @@ class Instructions:
     side: Side | None = None
     first: Side | None = None
     house_rules: str = ""
+    start: Start | None = None
     name: str = ""
     label: str = ""
     answer: tuple[str, ...] = ()  #: his answer to the question that the game is waiting at
@@ -52,7 +54,9 @@ class MailCall:
         if self.side is not None and asked.side not in (None, self.side):
             raise Refused(f"you play the {self.side} side in this game, not the {asked.side}", "check --secret")
         named = asked.side if self.side is None else self.side
-        self.writer = EnvelopeWriter(self.game.rules, asked.player, named) if asked.player else None
+        self.writer = (
+            EnvelopeWriter(self.game.rules, asked.player, named, protocol.record.start) if asked.player else None
+        )
 
     @property
     def game(self) -> Game:
@@ -225,7 +229,13 @@ class MailCall:
 def start(asked: Instructions) -> MailCall:
     if asked.first is not None and asked.side is None:
         raise Refused("--first needs --side", "leave both out, and the opening roll decides")
-    protocol = Protocol(new_header(asked.house_rules, asked.side, asked.first, asked.label))
+    side = asked.side
+    if asked.start and side is None and asked.start.position.phase != "opening":  # no opening roll will settle it
+        wish = (
+            EnvelopeWriter(asked.start.position.rules, asked.player, None, asked.start).wish if asked.player else None
+        )
+        side = asked.start.position.mover if wish is None else wish
+    protocol = Protocol(new_header(asked.house_rules, side, asked.first, asked.label).beginning_at(asked.start))
     protocol.lay_out()
     return MailCall(protocol, _new_secret(protocol.record, 0), asked).add_lines()
 
@@ -257,5 +267,7 @@ def _check_terms(record: Record, asked: Instructions, joining: bool) -> None:
             f"this game is under other rules: {' '.join(agreed.split())[:300]}",
             "if you agree to them, give the same rules file with --rules",
         )
+    if asked.start and Header().beginning_at(asked.start).start != record.header.start:
+        raise Refused("this game was not started from the position that --from names", "compare it with fande position")
     if asked.first is not None and asked.first is not record.header.first:
         raise Refused(f"this game was not started with --first {asked.first.key}")

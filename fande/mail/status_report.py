@@ -41,8 +41,11 @@ def _battle_so_far(events: list[e.Event]) -> list[e.Event]:
 
 
 def caveats(call: MailCall) -> Iterator[str]:
-    """What a player should know about a game that began under an earlier revision of the rules."""
+    """What a player should know about a game that began from a position, or under an earlier revision of the rules."""
     protocol = call.protocol
+    if not call.seen and (start := protocol.record.start):
+        yield f"This game begins from a position at {report.clock(start.position)}. 'fande position' shows it."
+        yield from (f"Remark: {remark}." for remark in start.remarks)
     if new := [index + 2 for index in protocol.unchecked if index >= call.seen and not call.repeated]:
         yield (
             f"Your opponent played lines {new[0]} to {new[-1]} under an earlier revision of the rules. Their seals, "

@@ -8,6 +8,7 @@ from itertools import groupby
 from attrs import evolve
 
 from fande.formats.faults import Fault
+from fande.formats.positions.start import Start
 from fande.game.decision import Decision
 from fande.game.game import Game
 from fande.mail.envelope import Envelope
@@ -30,8 +31,8 @@ from fande.rules import orders as o
 class EnvelopeWriter:
     """Writes envelopes for whatever `--player` names: a built-in bot, an orders file, or a class of the user's own."""
 
-    def __init__(self, rules: Rules, name: str, side: Side | None) -> None:
-        self.rules, self.name = rules, name
+    def __init__(self, rules: Rules, name: str, side: Side | None, start: Start | None = None) -> None:
+        self.rules, self.name, self._start = rules, name, start.position if start else None
         self.bot = name.casefold() if name.casefold() in BOTS else None
         self.plan = load_plan(rules, name, side) if not self.bot and find_plan(name) else None
         if self.plan is None:
@@ -49,8 +50,8 @@ class EnvelopeWriter:
             return []
         if self.plan.side is not side:
             raise Refused(f"you play the {side} side, and {self.name} holds {self.plan.side} orders")
-        faults, doubts = check(self.plan, position if position.turn else None)
-        if faults and check(self.plan).faults:
+        faults, doubts = check(self.plan, position if position.turn else self._start)
+        if faults and check(self.plan).faults and (not self._start or check(self.plan, self._start).faults):
             raise FaultyPlan(self.name, faults)
         now = {written.line for written in self.plan.written if written.turn == position.turn}
         return [fault for fault in faults + doubts if fault.line in now and position.mover is side]

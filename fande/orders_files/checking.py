@@ -32,8 +32,11 @@ class Findings(NamedTuple):
 
 
 def checked(plan: Plan) -> Plan:
-    """Return the plan, or raise `FaultyPlan` if it has a fault."""
-    if faults := check(plan).faults:
+    """Return the plan, or raise `FaultyPlan` if it has a fault both in a whole game and from its own start."""
+    faults = check(plan).faults
+    if faults and plan.start:
+        faults = check(plan, plan.start).faults
+    if faults:
         raise FaultyPlan(plan.name, faults)
     return plan
 
@@ -119,7 +122,7 @@ class _Rehearsal:
         if not position.turn:
             if position.ledgers[side].unplaced:
                 self._rehearse(0, ["setup"], midway=bool(position.ships[side]))
-        elif position.mover is side and position.phase != "over":
+        elif position.mover is side and position.phase not in ("economics", "over"):
             now = ORDER_OF_PLAY.index(PHASE_DECISIONS.get(position.phase, BattleOrder).name)
             self.certain = now <= ORDER_OF_PLAY.index("movement")
             self._rehearse(done, [ORDER_OF_PLAY[now]], midway)

@@ -6,7 +6,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import NamedTuple
 
-from attrs import define, field
+from attrs import define, evolve, field
 
 from fande.formats.faults import Fault, FaultyFile
 from fande.formats.notation import VERBS, Reader, places_a_fleet, read_order
@@ -14,6 +14,7 @@ from fande.game import building, moving, opening
 from fande.model.errors import Illegal, Malformed, Refused, nearest
 from fande.model.files import bundled, read_text
 from fande.model.hexes import Hex
+from fande.model.position import Position
 from fande.model.ruleset import Rules
 from fande.model.sides import SIDES, Side
 from fande.rules import orders as o
@@ -89,6 +90,10 @@ class Plan:
     savings: dict[int, Decimal | None] = field(factory=dict)  #: EP that the bot may not spend; None for all
     faults: list[Fault] = field(factory=list)
     lines: dict[int, str] = field(factory=dict)  #: as they were written
+    start: Position | None = None  #: where its game begins, if not at the scenario's start
+
+    def played_from(self, position: Position | None) -> "Plan":
+        return evolve(self, start=position)
 
     def clauses(self, turn: int, own_turn: bool) -> list[Clause[Action]]:
         """The standing orders in force. Those for one turn come first, and those for one hex before general ones."""

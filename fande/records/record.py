@@ -54,6 +54,10 @@ class Header:
 
         position = start.playable().position
         first = None if position.phase == "opening" else position.first
+        if self.first not in (None, first):
+            raise Refused(
+                f"in this position it is not the {self.first} side that moves first", "leave that to the position"
+            )
         text = write_position(start, house_rules=False)
         return evolve(self, first=first, house_rules=position.rules.overrides, start=text)
 
@@ -253,12 +257,8 @@ def _read_header(data: Any) -> Header:
         } if _dice_fit(dice, seed, data.get("extra", {})):
             side, began = SIDE_BY_KEY.get(first or ""), data.get("revision", 1)
             extra, start = data.get("extra", {}), data.get("start", "")
-            if (
-                type(began) is int
-                and began >= 1
-                and ("revision" in data) == (version > 1)
-                and _start_fits(start, began)
-            ):
+            revised = type(began) is int and began >= 1 and ("revision" in data) == (version > 1)
+            if revised and _start_fits(start, began):
                 return Header((federation, klingon), dice, seed, side, house_rules, game, extra, began, start)
     raise Malformed("this is not a game record, or its first line is damaged")
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from attrs import define, evolve, field
 
 from fande.formats.notation import read_order
-from fande.formats.positions.clock import clock_of
+from fande.formats.positions.clock import Clock, clock_of
 from fande.formats.positions.reading import read_position
 from fande.formats.positions.start import Start
 from fande.game import effects, events
@@ -19,7 +19,7 @@ from fande.model.errors import Refused
 from fande.model.files import read_text
 from fande.model.ruleset import Rules
 from fande.model.sides import Side, pair
-from fande.records.record import Record, RecordStep, is_record, load_record
+from fande.records.record import Record, RecordStep, events_in, is_record, load_record
 from fande.records.verification import replay
 
 
@@ -134,4 +134,19 @@ def _quiet(game: Game) -> Start | None:
 def load_start(path: Path, rules: Rules | None = None) -> Start:
     """The position in a file, or a saved game's as it stands. `rules` are for a position that names none."""
     text = read_text(path)
-    return starts_of(load_record(path)).find() if is_record(text) else read_position(text, rules, str(path))
+    if is_record(text):
+        return evolve(starts_of(load_record(path)).find(), name=str(path))
+    return read_position(text, rules, str(path))
+
+
+def phases_played(record: Record) -> list[Clock]:
+    """The phases that a game has been through, by its events alone."""
+    found: list[Clock] = []
+    now = Clock(0, None, "")
+    for event in events_in(record.steps):
+        if isinstance(event, events.TurnBegan):
+            now = Clock(event.turn, event.side, "economics")
+            found += [now] if event.income else []
+        elif isinstance(event, events.PhaseBegan) and now.turn:
+            found.append(now._replace(phase=event.phase))
+    return found

@@ -22,7 +22,7 @@ def check_fleet(rules: Rules, side: Side, fleet: Iterable[Counter], turns: int |
     """Refuse a fleet that so many of its side's turns, or else the whole game, could not have led to."""
     turns = len(rules.turns) if turns is None else turns
     given, budget, spent, extras = _given(rules, side, turns), _budget(rules, turns), Decimal(0), []
-    for kind, count in _census(fleet).items():
+    for kind, count in census(fleet).items():
         extra = count - given.get(kind, 0)
         if extra <= 0 or not (kind.is_ship or "pod" in kind.traits):
             continue
@@ -59,7 +59,7 @@ def _most_factors(rules: Rules, side: Side) -> int:
     return rules.figures.victory.forces * (max(map(places_under, counters)) * strongest + fighters)
 
 
-def _census(counters: Iterable[Counter]) -> collections.Counter[UnitClass]:
+def census(counters: Iterable[Counter]) -> collections.Counter[UnitClass]:
     kinds = []
     for counter in counters:
         kinds.append(counter.kind)
@@ -77,7 +77,7 @@ def _given(rules: Rules, side: Side, turns: int) -> Mapping[UnitClass, int]:
     options += [(c, roster.new(empire.group_substitutes.get(c.kind, c.kind))) for c in scheduled]
     given = collections.Counter(empire.pods)
     for listed, other in options:
-        given += _census([listed]) | _census([other])
+        given += census([listed]) | census([other])
     return given
 
 

@@ -156,7 +156,9 @@ def unlikely(position: Position) -> Iterator[str]:
             yield f"the {side} side has {plural(ledger.command_points, 'command point')}, which is more than it was due"
         if ledger.major_conversions > figures.major_conversions:
             yield f"the {side} side has more major conversions left than it began with"
-        for target in victory.targets(empty_table(rules), side):
-            gone = target.bats and not rules.board.bit[target.hex] & position.station_area[side]
-            if gone and (side, target.hex) not in position.destroyed_bats:
-                yield f"the BATS in {label(target.hex)} is gone, but scores nothing unless '{side} lost BATS' names it"
+        printed = empty_table(rules)
+        for hex in rules.board.hexes(printed.station_area[side] & ~position.station_area[side]):
+            if not rules.board.bit[hex] & rules.empires[side.enemy].zone:
+                yield f"the base in {label(hex)} is gone, for '{side} bases at {label(hex)}' replaces what is printed"
+            elif rules.board.bit[hex] & printed.bats_area[side] and (side, hex) not in position.destroyed_bats:
+                yield f"the BATS in {label(hex)} is gone, but scores nothing unless '{side} lost BATS' names it"

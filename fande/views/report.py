@@ -24,7 +24,13 @@ def heading(record: Record) -> str:
     )
     dice = f"seed {header.seed}" if header.dice == "seeded" else f"dice {DICE[header.dice]}"
     rules = f"{', with house rules' if header.house_rules else ''}{revisions(record)}"
-    return f"{header.game or record.rules.name}: {players}, {dice}{rules}"
+    return f"{header.game or record.rules.name}: {players}, {dice}{rules}{origin(record)}"
+
+
+def origin(record: Record) -> str:
+    """The end of a title, for a game that began from a position."""
+    start = record.start
+    return f", from a position at {clock(start.position)}" if start else ""
 
 
 def revisions(record: Record) -> str:

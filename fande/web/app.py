@@ -15,7 +15,7 @@ from fande.views.pages import STYLESHEET
 from fande.views.rulebook import sheet_page
 from fande.web.folder import Folder, Missing
 from fande.web.guards import LARGEST_REQUEST, Guard
-from fande.web.pages import desk, games, lab, odds, seat, sheet
+from fande.web.pages import board, desk, games, lab, odds, seat, sheet
 from fande.web.replies import Replies
 from fande.web.request import PageRequest, route, standalone
 
@@ -31,6 +31,7 @@ def make_app(folder: Path, rules: Rules, *, key: str = "", names: Collection[str
         routes=[
             *games.ROUTES,
             *seat.ROUTES,
+            *board.ROUTES,
             *odds.ROUTES,
             *lab.ROUTES,
             *sheet.ROUTES,

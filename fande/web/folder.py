@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 
+from fande.formats.positions.start import Start
 from fande.model.errors import Refused
 from fande.model.files import write_file
 from fande.model.ruleset import Rules
@@ -49,13 +50,22 @@ class Folder:
         names = (f"{stem}-{number}" for number in count(1))
         return self.path / (next(n for n in names if taken.isdisjoint(n + end for end in suffixes)) + suffixes[0])
 
-    def new_game(self, players: tuple[str, str], seats: Seats, first: Side | None, seed: int | None) -> ServedGame:
+    def new_game(
+        self,
+        players: tuple[str, str],
+        seats: Seats,
+        first: Side | None,
+        seed: int | None,
+        dice: str = "seeded",
+        start: Start | None = None,
+    ) -> ServedGame:
+        rules = start.position.rules if start else self.rules
         for side in SIDES:
-            seats[side].player(self.rules, side, 0)  # refuses an unusable opponent before any file is made
+            seats[side].player(rules, side, 0, start)  # refuses an unusable opponent before any file is made
         seed = secrets.randbits(63) if seed is None else seed  # too many to search for one that fits the dice seen
         with self.lock:
             path = self.unused("game", RECORD, SEATS)
-            header = Header(players, "seeded", seed, first, self.rules.overrides, path.stem)
+            header = Header(players, dice, seed, first, rules.overrides, path.stem).beginning_at(start)
             write_file(path, Recording(header).record.text(), private=True)
             save_seats(path.with_suffix(SEATS), seats)
             self._games.pop(path.stem, None)  # a game of that name may have been deleted

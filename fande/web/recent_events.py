@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from fande.game import events as e
-from fande.model.hexes import label
+from fande.model.hexes import Hex, label
 from fande.model.sides import SIDES, Side
 from fande.model.words import sentence
 from fande.records.record import Record
@@ -114,6 +114,13 @@ class RecentEvents:
         """Draw all of this turn's moves until its battles are over, and after that only the new ones."""
         turn = self._since(e.TurnBegan)
         return arrows_of(turn if phase in _MOVING or len(turn) < len(self.new) else self.new)
+
+    def battle(self) -> Hex | None:
+        """Where the battle is that is being fought."""
+        match self._since(e.BattleBegan):
+            case [e.BattleBegan() as began, *rest] if not any(isinstance(event, e.BattleEnded) for event in rest):
+                return began.hex
+        return None
 
     def last_round(self) -> LastRound | None:
         """The last round of the battle that is being fought."""

@@ -5,12 +5,14 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from fande.analysis.odds import Matchup, matchup_at
-from fande.game.decision import Decision
+from fande.game.decision import Decision, Roll
 from fande.game.pursuits import Pursuit, Shedding
 from fande.game.retreats import RetreatChoice, RetreatHex
 from fande.game.rounds import ForceChoice, InRound, IntensityChoice
 from fande.model.hexes import Hex
 from fande.rules import orders as o
+from fande.rules.combat import engagement
+from fande.rules.combat.battle import Battle
 from fande.views import drawing
 from fande.views.drawing.geometry import Crop, Point, centre, theatre, whole_map
 from fande.views.drawing.marks import Arrow
@@ -44,7 +46,9 @@ class SeatView:
         self.form = Form()
         self.proposal: Proposal | None = None
         self.done: Button | None = None
-        if decision:
+        if isinstance(decision, Roll):
+            self.form = form_for(decision)
+        elif decision:
             order, why = served.proposal(decision)
             if isinstance(order, o.Force) and draft == BLANK:
                 draft = Draft(order=str(order))
@@ -54,11 +58,16 @@ class SeatView:
         self.matchup = _matchup(decision, self.form) if decision else None  #: the battle whose odds are worth showing
         self.battle: Hex | None = None
         self.board_sides: list[BoardSide] = []  #: the enemy's comes first
-        if (shown := decision or self.awaited) and (found := board.battle_of(shown)):
+        if (shown := decision or self.awaited) and (found := board.battle_of(shown) or self._rolled_for(shown)):
             self.battle, battle = found
-            near = decision.side if decision else sides[0]
+            near = decision.side if decision and not isinstance(decision, Roll) else sides[0]
             both = board.board_sides(shown, battle) | self.form.board_sides
             self.board_sides = [both[near.enemy], both[near]]
+
+    def _rolled_for(self, decision: Decision) -> tuple[Hex, Battle] | None:
+        """The battle that a die is wanted for, so that its board stays on show."""
+        hex = self.recent.battle() if isinstance(decision, Roll) else None
+        return None if hex is None else (hex, engagement.engage(decision.position.copy(), hex))
 
     @property
     def secret(self) -> bool:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from attrs import asdict, frozen
 
+from fande.formats.positions.start import Start
 from fande.model.errors import Malformed, newer_format
 from fande.model.files import read_text, write_file
 from fande.model.ruleset import Rules
@@ -38,9 +39,10 @@ class Seat:
     bot: str = ""
     orders: str = ""  #: the text of an orders file
 
-    def player(self, rules: Rules, side: Side, seed: int) -> Player:
+    def player(self, rules: Rules, side: Side, seed: int, start: Start | None = None) -> Player:
         if self.orders:
-            return following(read_plan(rules, self.orders, "the orders file", side))(seed)
+            plan = read_plan(rules, self.orders, "the orders file", side)
+            return following(plan.played_from(start.position if start else None))(seed)
         return bot(self.bot)(seed) if self.bot else Human()
 
 

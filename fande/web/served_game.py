@@ -36,7 +36,8 @@ class ServedGame:
         file, record = SavedGame(self.path, private=True), load_record(self.path)
         if (seed := record.header.seed) is None:
             raise Refused(f"{self.path.name} is not played with the referee's dice")
-        self.session = Session(record, [self.seats[side].player(record.rules, side, seed) for side in SIDES], file)
+        players = [self.seats[side].player(record.rules, side, seed, record.start) for side in SIDES]
+        self.session = Session(record, players, file)
         self._outdate_pages()
 
     def _outdate_pages(self) -> None:
@@ -47,7 +48,9 @@ class ServedGame:
         return tuple(side for side in SIDES if same(self.seats[side].token, token))
 
     def asked(self, sides: Sides) -> Decision | None:
-        return next((decision for decision in self.session.questions() if decision.side in sides), None)
+        """With real dice, a person also rolls for the bot that he plays against."""
+        own = (*sides, *(side for side in SIDES if side not in self.session.people))
+        return next((decision for decision in self.session.questions() if decision.side in own), None)
 
     def stamp(self, sides: Sides) -> str:
         """A name for what these sides are looking at. It does not change when the enemy seals an answer."""

@@ -29,8 +29,8 @@ class Clock(NamedTuple):
         if self.phase in ("opening", "over"):
             return "opening" if self.phase == "opening" else "the end"
         phase = f"during {self.phase}" if self.under_way else self.phase
-        parts = f"turn {self.turn}" if self.turn else "", str(self.mover), phase, f"{self.first} first"
-        return ", ".join(filter(None, parts))
+        turn, first = f"turn {self.turn}" if self.turn else "", "" if self.first is None else f"{self.first} first"
+        return ", ".join(filter(None, (turn, str(self.mover), phase, first)))
 
 
 def clock_of(start: Start) -> Clock:

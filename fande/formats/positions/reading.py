@@ -68,7 +68,7 @@ class PositionReader:
 
 
 @lru_cache(maxsize=32)
-def read_position(text: str, rules: Rules | None = None, name: str = "the position") -> Start:
+def read_position(text: str, rules: Rules | None = None, name: str = "") -> Start:
     """Read a position's text. Raises `Refused` with all its faults, and lists what is only unlikely in `remarks`.
 
     It is under the house rules that it names. If `rules` are given, it must name either those or none.
@@ -77,10 +77,14 @@ def read_position(text: str, rules: Rules | None = None, name: str = "the positi
     >>> start.result().tallies[fande.KLINGON].objective_points
     2
     """
+    file, name = name, name or "the position"
     if len(text) > LONGEST_POSITION or text.count("\n") > MOST_LINES:
         raise Malformed(f"{name} is too long for a position, which may have {MOST_LINES:,} lines and 256 kB")
     if not is_position(text):
-        raise Malformed(f"{name} is not a position", EXAMPLE.replace("write", "begin it with"))
+        raise Malformed(
+            f"{name} is not a position" if not file else f"{name} is neither a position nor a game record",
+            EXAMPLE.replace("write", "begin it with"),
+        )
     faults: list[Fault] = []
     lines, house_rules = _sorted_out(text)
     rules = _rules(house_rules, rules, name)
@@ -102,7 +106,7 @@ def read_position(text: str, rules: Rules | None = None, name: str = "the positi
         faults.append(Fault(number, lines[number], "there is no battle to be fought in that hex", fix="leave it out"))
     if faults:
         raise FaultyFile(name, sorted(faults, key=lambda fault: fault.line))
-    return evolve(start, remarks=(*start.remarks, *possible.unlikely(start.position)))
+    return evolve(start, remarks=(*start.remarks, *possible.unlikely(start.position)), name=file)
 
 
 def _sorted_out(text: str) -> tuple[dict[int, str], dict[int, str]]:

@@ -1,5 +1,7 @@
 """A position together with all else that a game needs to go on from it."""
 
+from typing import Any
+
 from attrs import evolve, field, frozen
 
 from fande.game.dice import Dice
@@ -8,9 +10,11 @@ from fande.game.game import Game
 from fande.game.moment import Moment
 from fande.game.relevance import trimmed
 from fande.game.sequence import ready_at
+from fande.model import overrides
 from fande.model.errors import Refused
 from fande.model.hexes import Hex
 from fande.model.position import Position
+from fande.model.ruleset import Rules
 from fande.rules import victory
 
 
@@ -30,6 +34,14 @@ class Start:
     mover_done: bool = False
     battle: Hex | None = None
     remarks: tuple[str, ...] = field(default=(), kw_only=True)  #: whatever is unlikely about it
+    name: str = field(default="", kw_only=True)  #: of the file that it came from
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """It goes to another process as text."""
+        from fande.formats.positions.reading import read_position
+        from fande.formats.positions.writing import write_position
+
+        return read_position, (write_position(self), self.position.rules, self.name)
 
     def result(self) -> victory.Result:
         """The score, if the game ended here."""
@@ -45,6 +57,12 @@ class Start:
         if self.position.phase == "over":
             raise Refused("this position is at the end of the game, so there is nothing to play", "give an earlier one")
         return self
+
+    def under(self, rules: Rules | None) -> Rules:
+        """Its own rules, which any that are given must agree with."""
+        if rules and overrides.parse(rules.overrides) != overrides.parse(self.position.rules.overrides):
+            raise Refused("the position is under other rules", "give those rules when you read it")
+        return self.position.rules
 
     def ready(self, dice: Dice) -> Game:
         """The game from here, which has yet to be `run`."""

@@ -12,6 +12,7 @@ from fande.model import status
 from fande.model.errors import Illegal
 from fande.model.hexes import Hex
 from fande.model.position import Position
+from fande.model.ruleset import Rules
 from fande.model.shiplists import write_ships
 from fande.model.sides import SIDES, Side
 from fande.model.stacks import Stack, plain
@@ -30,17 +31,20 @@ def write_position(start: Start, house_rules: bool = True) -> str:
     <BLANKLINE>
     """
     rules, clock = start.position.rules, clock_of(start)
-    named = [f"rules: {line.strip()}" for line in rules.overrides.splitlines() if house_rules and line.strip()]
-    blocks = [[*named, f"start: {clock}"]]
+    blocks = [[*(house_rule_lines(rules) if house_rules else ()), f"start: {clock}"]]
     if clock.phase != "opening":
-        blocks += [list(side_lines(start, side)) for side in SIDES]
+        blocks += [list(_side_lines(start, side)) for side in SIDES]
         blank = Start(table_at(rules, clock))
         blocks.append([*_changed(start, blank, {facts.DEVASTATED: FACTS[facts.DEVASTATED]})])
         blocks.append([*_retreats(start), *_changed(start, blank, facts.PROGRESS)])
     return "\n\n".join("\n".join(block) for block in blocks if block) + "\n"
 
 
-def side_lines(start: Start, side: Side) -> Iterator[str]:
+def house_rule_lines(rules: Rules) -> list[str]:
+    return [f"rules: {line.strip()}" for line in rules.overrides.splitlines() if line.strip()]
+
+
+def _side_lines(start: Start, side: Side) -> Iterator[str]:
     """All that one side has."""
     position = start.position
     printed = Layout(Start(table_at(position.rules, clock_of(start))), strict=False)

@@ -5,6 +5,7 @@ from fande.lab.player_stats import PlayerStats
 from fande.lab.views.figures import MOVES, form_json, percent, points, stopped_early
 from fande.model.sides import SIDES
 from fande.model.words import plural
+from fande.views.report import clock
 from fande.views.tables import table
 
 
@@ -24,6 +25,7 @@ def match_json(match: Match) -> dict[str, object]:
         "battles": match.battles,
         "rounds": match.rounds,
         "seed": match.seed,
+        "from_position": match.start and clock(match.start.position),
         "stopped": match.stopped or None,
         "players": [a | splits(match.a_by_side, match.a_by_move), b],
         **splits(match.by_side, match.by_move),
@@ -54,6 +56,10 @@ def _rows(match: Match) -> list[tuple[str, PlayerStats]]:
     (a, b), (a_form, b_form) = match.players, match.forms
     sides = [(str(side), match.by_side[side]) for side in SIDES]
     moves = [(f"moving {move}", form) for move, form in zip(MOVES.values(), match.by_move, strict=True)]
+    if match.start:  # the side says who moves first
+        own = [(f"  as {side}", match.a_by_side[side]) for side in SIDES if match.fixed_side is None]
+        either = [(f"either, as {name}", form) for name, form in sides if match.fixed_side is None]
+        return sides if a == b else [(a.name, a_form), *own, (b.name, b_form), *either]
     if a == b:
         return [*sides, *moves]
     a_sides = [(f"  as {side}", match.a_by_side[side]) for side in SIDES]
@@ -66,6 +72,11 @@ def _rows(match: Match) -> list[tuple[str, PlayerStats]]:
 
 def _pairing(match: Match) -> str:
     a, b = match.players
+    if match.start:
+        paired = (
+            " Each pair has the same dice, with the sides exchanged." if a != b and match.fixed_side is None else ""
+        )
+        return f"Every game begins from the position at {clock(match.start.position)}.{paired}"
     if match.fixed_side is not None:
         return (
             f"Orders play only their own side, so {a.name} is {match.fixed_side} throughout; the first move alternates."

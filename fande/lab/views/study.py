@@ -10,6 +10,7 @@ from fande.lab.player_stats import PlayerStats
 from fande.lab.views.figures import MOVES, estimate_json, form_json, percent, points, stopped_early
 from fande.model.hexes import label
 from fande.model.words import listed, plural, tidy
+from fande.views.report import clock
 from fande.views.tables import table
 
 _CSV_FIGURES = ("mean_tournament_score", "win_rate", "under_threshold")
@@ -17,7 +18,8 @@ _CSV_FIGURES = ("mean_tournament_score", "win_rate", "under_threshold")
 
 def describe_conditions(conditions: Conditions) -> str:
     moves = listed([MOVES[first] for first in conditions.moves_first])
-    return f"against {listed([opponent.name for opponent in conditions.opponents])}, moving {moves}"
+    begin = f"from the position at {clock(conditions.start.position)}" if conditions.start else f"moving {moves}"
+    return f"against {listed([opponent.name for opponent in conditions.opponents])}, {begin}"
 
 
 def caveat(conditions: Conditions) -> str:
@@ -101,6 +103,7 @@ def study_json(study: Study) -> dict[str, object]:
         "side": conditions.side.key,
         "opponents": [opponent.name for opponent in conditions.opponents],
         "seed": conditions.seed,
+        "from_position": conditions.start and clock(conditions.start.position),
         "stopped": study.stopped or None,
         "setups": [_trial_json(study, trial) for trial in study.trials],
         "differences": [difference_json(difference) for difference in study.differences()],

@@ -40,9 +40,13 @@ class Hint:
     playouts: int = 0
 
     @property
+    def orders(self) -> tuple[o.Order, ...]:
+        return tuple(o.parts(self.order))
+
+    @property
     def lines(self) -> list[str]:
         """The answer as it would be typed, an order a line."""
-        return list(map(str, o.parts(self.order)))
+        return list(map(str, self.orders))
 
 
 class _Trial:

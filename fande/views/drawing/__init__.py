@@ -35,16 +35,21 @@ def draw(
     arrows, heat = list(arrows), heat or {}
     crop = crop or action([position], [*heat, *(hex for arrow in arrows for hex in arrow.path)])
     heat = {hex: spot for hex, spot in heat.items() if crop.shows(hex)}
-    crowded = position.ships[0].keys() | position.ships[1].keys()
-    tags = "".join(marks.heat_label(hex, spot.label, hex in crowded) for hex, spot in heat.items() if spot.label)
-    tints = marks.heat_tints(heat)
+    tints, tags = heat_layers(position, heat)
     under, over = layers(position, crop, arrows)
     drawn = _board(position.rules, crop, tints, "".join(under), "".join(over)) + f'<g pointer-events="none">{tags}</g>'
     left, top, width, height = crop.box
     if legend:
-        symbols, depth = key(width, heat_title, title, stacks=bool(crowded), marked=bool(under))
+        symbols, depth = key(width, heat_title, title, stacks=any(position.ships), marked=bool(under))
         drawn, height = drawn + art.at(left, top + height, symbols), height + depth
     return _svg((left, top, width, height), title or "The map", drawn)
+
+
+def heat_layers(position: Position, heat: Mapping[Hex, Heat]) -> tuple[str, str]:
+    """The tints that lie under the borders, and the tags that lie over everything."""
+    crowded = position.ships[0].keys() | position.ships[1].keys()
+    tags = "".join(marks.heat_label(hex, spot.label, hex in crowded) for hex, spot in heat.items() if spot.label)
+    return marks.heat_tints(heat), tags
 
 
 def layers(

@@ -15,6 +15,8 @@ from fande.records.record import Record
 
 AnEvent = TypeVar("AnEvent", bound=e.Event)
 
+INCOME = "income and repair"
+
 
 @define
 class Scene:
@@ -72,8 +74,8 @@ def _scene_of(event: e.Event, scene: Scene) -> Scene:
     """A new scene if the event opens one."""
     match event:
         case e.TurnBegan():
-            return Scene(event.turn, event.side, "income and repair", scene.position)
-        case e.PhaseBegan() if event.phase not in ("setup", "repair"):  # income is told with the repairs
+            return Scene(event.turn, event.side, INCOME if event.income else "starting position", scene.position)
+        case e.PhaseBegan() if event.phase != "setup" and (event.phase, scene.phase) != ("repair", INCOME):
             return Scene(scene.turn, scene.mover, event.phase, scene.position)
         case e.Ordered() | e.Failed() if not scene.turn and event.side is not scene.mover:
             return Scene(0, event.side, f"{event.side} set-up", scene.position)

@@ -12,6 +12,16 @@ function closeUp(point) {
   return [...corner, ...size];
 }
 
+function offer(start) {
+  const place = document.getElementById("again"), link = place.querySelector("a");
+  place.hidden = !start;
+  if (!start) return;
+  place.querySelector("span span").textContent = start.when;
+  const text = start.lines.map((number) => `${film.lines[number]}\n`).join("");
+  link.href = start.link || `data:text/plain;charset=utf-8,${encodeURIComponent(text)}`;
+  if (!start.link) link.download = `${start.when.toLowerCase().replace(/\W+/g, "-")}.txt`;
+}
+
 function show(wanted) {
   current = Math.max(0, Math.min(scenes.length - 1, wanted));
   all(".board .marks, .board .pieces").forEach((layer, index) => {
@@ -31,6 +41,7 @@ function show(wanted) {
   chooser.selectedIndex = slider.value = current;
   back.disabled = current === 0;
   next.disabled = current === scenes.length - 1;
+  offer(film.offers[film.offered[current]]);
   story.scrollTop = 0;
 }
 

@@ -24,6 +24,7 @@ FORMS: dict[str, Callable[[Any, Draft], Form]] = {
     "withdrawal": battles.withdrawal,
     "pursuit": battles.pursuit,
     "shedding": battles.shedding,
+    "roll": battles.roll,
     "force": rounds.force,
     "intensity": rounds.intensity,
     "direction": rounds.direction,

@@ -1,9 +1,11 @@
 """Forms for the decisions of a battle that lie outside its rounds, and for any plain choice."""
 
 from fande.game import battles, encounters, pursuits, retreats
-from fande.game.decision import Decision
+from fande.game.decision import Decision, Roll
 from fande.model.hexes import label
+from fande.model.sides import SIDES
 from fande.model.stacks import plain
+from fande.model.words import sentence
 from fande.rules import orders as o
 from fande.web.forms.parts import Button, Draft, Form, Mark, Section, picker, strength
 from fande.web.forms.wording import words
@@ -34,6 +36,14 @@ def _note(decision: Decision, order: o.Order) -> str:
         to = getattr(order, "to", None)
         return "a fighting retreat, past the enemy there" if to and decision.blocked(to) else ""
     return ""
+
+
+def roll(decision: Roll, draft: Draft) -> Form:
+    faces = [Button(str(order.face), order) for order in decision.options() if isinstance(order, o.Die)]
+    when, _, what = decision.die.rpartition(": ")
+    purpose = f"Roll the {what} die" if what in (*map(str, SIDES), "intensity", "pursuit") else f"Roll for {what}"
+    help = f"{sentence(when)}. Click the face that it shows, or press its number. A die cannot be taken back."
+    return Form(help, sections=[Section(buttons=faces, style="dice")], title=purpose)
 
 
 def battle_order(decision: encounters.BattleOrder, draft: Draft) -> Form:

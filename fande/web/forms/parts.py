@@ -81,7 +81,7 @@ class Chip:
 class Section:
     title: str = ""
     buttons: list[Button] = field(factory=list)
-    style: str = "rows"  #: or "grid", "tabs", "links" or "tray"
+    style: str = "rows"  #: or "grid", "tabs", "links", "tray" or "dice"
     chips: list[Chip] = field(factory=list)
     note: str = ""
     empty: str = ""  #: what a tray says when it has no chips

@@ -7,6 +7,9 @@ from urllib.parse import quote
 
 from starlette.responses import Response
 
+from fande.formats.positions.reading import read_position
+from fande.formats.positions.start import Start
+from fande.formats.positions.writing import write_position
 from fande.model.errors import Refused
 from fande.model.files import decode, read_text
 from fande.model.sides import Side, pair
@@ -15,11 +18,11 @@ from fande.records.record import load_record
 from fande.rules import victory
 from fande.rules.setup import empty_table
 from fande.views import drawing
-from fande.views.drawing.geometry import theatre
-from fande.views.report import revisions
+from fande.views.report import clock, origin, revisions
 from fande.views.report_page import report_page
 from fande.views.score import verdict
 from fande.web import setups
+from fande.web.editor import beginnings
 from fande.web.folder import RECORD, SEATS, Folder, Missing
 from fande.web.request import PageRequest, route, see, standalone
 from fande.web.seats import Seat, Seats, in_two_browsers, load_seats, new_token, same
@@ -46,20 +49,39 @@ def seat_address(name: str, token: str) -> str:
     return f"/games/{quote(name, safe='')}/seat/{quote(token, safe='')}"
 
 
-def front(request: PageRequest, status: int = 200, error: str = "") -> Response:
-    folder, start = request.folder, (request.number("from", 0, 10**6) or 0) if not error else 0
-    files, rules = folder.files(RECORD), folder.rules
+def play_on_address(name: str) -> str:
+    """Where a new game begins from a saved one, once the phase is added to the end."""
+    return f"/?game={quote(name, safe='')}&at="
+
+
+def front(request: PageRequest, status: int = 200, error: str = "", start: Start | None = None) -> Response:
+    folder, skipped = request.folder, (request.number("from", 0, 10**6) or 0) if not error else 0
+    start = start or (beginnings.asked_for(request) if request.http.method == "GET" else None)
+    files, rules = folder.files(RECORD), start.playable().position.rules if start else folder.rules
+    table = start.position if start else empty_table(rules)
     return request.page(
         "games.html",
         status,
         error=error,
         rules=rules,
-        games=[_listed(folder, file) for file in files[start : start + GAMES_A_PAGE]],
-        older=start + GAMES_A_PAGE if files[start + GAMES_A_PAGE :] else None,
+        games=[_listed(folder, file) for file in files[skipped : skipped + GAMES_A_PAGE]],
+        older=skipped + GAMES_A_PAGE if files[skipped + GAMES_A_PAGE :] else None,
         bots=BOTS,
         plans=setups.plans(rules, folder),
-        map=drawing.draw(empty_table(rules), crop=theatre(rules), legend=False),
+        map=drawing.draw(table, legend=False),
+        start=start,
+        position=write_position(start) if start else "",
+        clock=clock(table),
+        seed=_same_dice(request) if start else "",
     )
+
+
+def _same_dice(request: PageRequest) -> str:
+    """The seed of the game that is being played again. It is a secret until that game is over."""
+    if not request.text("game"):
+        return ""
+    record = load_record(request.folder.find(request.text("game") + RECORD))
+    return str(record.header.seed) if record.header.dice == "seeded" and record.final_position().phase == "over" else ""
 
 
 def _listed(folder: Folder, file: Path) -> Listed:
@@ -84,13 +106,17 @@ def _summary(file: Path, _version: int) -> Listed:
         return Listed(file.stem, "Not a record that can be read")
     if position.phase == "over":
         return Listed(
-            file.stem, verdict(victory.result(position)) + revisions(record), record.header.players, over=True
+            file.stem,
+            verdict(victory.result(position)) + revisions(record) + origin(record),
+            record.header.players,
+            over=True,
         )
     state = f"Turn {position.turn}, {position.mover} {position.phase}" if position.turn else "Setting up"
     return Listed(file.stem, state, record.header.players)
 
 
-def start(request: PageRequest) -> Response:
+def begin(request: PageRequest) -> Response:
+    start = read_position(request.text("position")) if request.text("position") else None
     try:
         side, mode = Side.named(request.text("side")), request.text("mode")
         own = Seat(token=new_token())
@@ -100,9 +126,10 @@ def start(request: PageRequest) -> Response:
         if seed is not None and in_two_browsers(seats):
             raise Refused("whoever chose the seed could foresee the dice", "leave it blank for two browsers")
         first = Side.named(request.text("first")) if request.text("first") else None
-        served = request.folder.new_game(pair(side, request.name("name"), name), seats, first, seed)
+        dice = "entered" if request.text("dice") == "entered" else "seeded"
+        served = request.folder.new_game(pair(side, request.name("name"), name), seats, first, seed, dice, start)
     except Refused as error:
-        return front(request, 400, str(error))
+        return front(request, 400, str(error), start)
     return see(seat_address(served.path.stem, own.token))
 
 
@@ -132,7 +159,7 @@ def report(request: PageRequest) -> Response:
     record = load_record(request.folder.find(request.part("game") + RECORD))
     if record.final_position().phase != "over":
         raise Missing("a game's report is shown once the game is over")
-    return standalone(report_page(record))
+    return standalone(report_page(record, play_on_address(request.part("game"))))
 
 
 def sign_in(request: PageRequest) -> Response:
@@ -146,7 +173,7 @@ def sign_in(request: PageRequest) -> Response:
 ROUTES = [
     route("/", front),
     route("/host/{key}", sign_in, guests=True),
-    route("/games", start, ["POST"]),
+    route("/games", begin, ["POST"]),
     route("/games/{game}/report", report),
     route("/games/{game}/join/{invitation}", invitation, ["GET", "POST"], guests=True),
 ]

@@ -18,6 +18,7 @@ from fande.orders_files.plan import Plan
 from fande.players.admiral import hint
 from fande.players.lookup import following
 from fande.records.record import Record, events_in
+from fande.records.starts import phases_played
 from fande.rules.economy import amount
 from fande.views import drawing
 from fande.views.drawing.geometry import hexagon, outline, whole_map
@@ -26,7 +27,7 @@ from fande.views.report_page import report_page
 from fande.web import setups
 from fande.web.folder import Missing
 from fande.web.forms.parts import BLANK, Draft
-from fande.web.pages.games import seat_address
+from fande.web.pages.games import play_on_address, seat_address
 from fande.web.request import Page, PageRequest, download, route, see, standalone
 from fande.web.seat_view import SeatView
 from fande.web.seats import Sides, in_two_browsers
@@ -71,16 +72,17 @@ def _show(
         set_up=[side for side in sides if next(setups.setup_orders(served.session.record, side), None)],
         plans=_saved_setups(request, now.decision),
         local=not request.key,
-        terrain=_terrain(served.session.game.rules),
+        terrain=terrain(served.session.game.rules),
         odds=now.matchup and f"{hash(now.matchup):x}",
         hexagon=hexagon,
         outline=partial(outline, crop=whole_map(served.session.game.rules)),
         amount=amount,
+        phases=phases_played(served.session.record) if served.session.game.over else [],
     )
 
 
 @lru_cache(maxsize=4)
-def _terrain(rules: Rules) -> tuple[Markup, Markup]:
+def terrain(rules: Rules) -> tuple[Markup, Markup]:
     return drawing.empty_board(rules, whole_map(rules)), drawing.draw_legend()
 
 
@@ -163,11 +165,11 @@ def odds(request: PageRequest) -> Response:
         now = SeatView(served, sides, _draft(request, served))
     if now.matchup is None:
         return Response(status_code=204)
-    return request.page("chances.html", odds=_quick_odds(now.matchup), ahead=now.battle is None)
+    return request.page("chances.html", odds=quick_odds(now.matchup), ahead=now.battle is None, calculator="")
 
 
 @lru_cache(maxsize=64)
-def _quick_odds(matchup: Matchup) -> Odds:
+def quick_odds(matchup: Matchup) -> Odds:
     return battle_odds(matchup, samples=1000, seconds=0.25)
 
 
@@ -207,7 +209,9 @@ def record(request: PageRequest) -> Response:
 
 def report(request: PageRequest) -> Response:
     with seated(request) as (served, _):
-        return standalone(report_page(_finished_record(served)))
+        return standalone(
+            report_page(_finished_record(served), play_on_address(served.path.stem) if request.is_host else "")
+        )
 
 
 ACTIONS: dict[str, Callable[[PageRequest, ServedGame, Sides], object]] = {

@@ -1,4 +1,5 @@
 // The table. It knows no rules: it posts what a control carries, and shows the HTML that comes back.
+import { describeHex, drawLayers, find, keyed, parsed, showSheet } from "./map.js";
 import { Viewport } from "./viewport.js";
 
 const POLL = { now: 0, soon: 400, idle: 3000 }; // milliseconds
@@ -6,8 +7,6 @@ const DOUBLE_CLICK = 400;
 const PAUSE = 200; // before asking for odds, in case another click is coming
 const KEYS = { a: "accept", u: "undo" };
 
-const find = (selector, within = document) => within.querySelector(selector);
-const keyed = (key) => find(`#table [data-key="${CSS.escape(key)}"]`);
 const table = find("#table"), map = find("svg.map"), base = table.dataset.base;
 const viewport = new Viewport(map, tapHex);
 const state = () => find("#status").dataset;
@@ -27,7 +26,7 @@ async function receive(request) {
   try {
     const response = await request, text = await response.text();
     if (click !== clicks) return;
-    const page = Object.assign(document.createElement("template"), { innerHTML: text }).content;
+    const page = parsed(text);
     if (find("#status", page)) {
       swap(page);
       when = state().poll;
@@ -91,26 +90,8 @@ function swap(page) {
   if (typing || focused) (again || find("#prompt"))?.focus({ preventScroll: true });
 }
 
-/** Give a group of the map new children, leaving those that are the same, so that they are not drawn again. */
-function patch(group, fresh) {
-  const wanted = new Set([...fresh.children].map((child) => child.outerHTML));
-  for (const child of [...group.children]) if (!wanted.has(child.outerHTML)) child.remove();
-  const kept = [...group.children];
-  for (const child of [...fresh.children]) {
-    if (kept[0]?.isEqualNode(child)) kept.shift();
-    else group.insertBefore(child, kept[0] ?? null);
-  }
-  for (const child of kept) child.remove();
-}
-
 function settle() {
-  for (const layer of [...find("#layers").children]) {
-    const old = find(`g.${layer.classList[0]}`, map);
-    // Lit hexes go over the ground, and under its borders and numbers.
-    if (!old) find("g[pointer-events]", map).before(layer);
-    else patch(old, layer);
-  }
-  find("#layers").replaceChildren();
+  drawLayers(map, find("#layers"));
   viewport.show(state().box.split(" ").map(Number), view !== state().view);
   view = state().view;
   table.classList.toggle("in-battle", view !== "map");
@@ -137,9 +118,7 @@ async function loadOdds() {
 }
 
 function pointAt(event) {
-  const hex = event.target.closest("[data-hex]")?.dataset.hex;
-  const titles = [...map.querySelectorAll(`.pieces [data-hex="${hex}"] > title`)].map((title) => title.textContent);
-  Object.assign(find("#pointed"), { textContent: titles.join("\n"), hidden: !titles.length });
+  const hex = describeHex(map, event);
   const lit = find(`.lit [data-hex="${hex}"][data-act]`, map);
   find(".hover", map)?.classList.remove("hover");
   if (event.pointerType === "mouse") lit?.classList.add("hover");
@@ -150,13 +129,6 @@ function pointAt(event) {
 function tapHex(event) {
   const lit = pointAt(event);
   if (lit) press(lit, event.detail > 1);
-}
-
-async function showSheet(name) {
-  const sheet = find("#sheet"), content = find("div", sheet);
-  content.innerHTML = find(`template#${name}`)?.innerHTML ?? (await (await fetch(`${base}/${name}`)).text());
-  sheet.showModal();
-  sheet.scrollTop = name === "log" ? sheet.scrollHeight : 0;
 }
 
 function copyInvitation(button) {
@@ -170,7 +142,7 @@ function copyInvitation(button) {
 table.addEventListener("click", (event) => {
   const button = event.target.closest("button"), { act, show, zoom, copy } = button?.dataset ?? {};
   if (act) press(button, event.detail > 1);
-  else if (show) showSheet(show);
+  else if (show) showSheet(show, (name) => fetch(`${base}/${name}`));
   else if (zoom === "fit") viewport.show(state().box.split(" ").map(Number), true);
   else if (zoom) viewport.zoom(Number(zoom));
   else if (copy !== undefined) copyInvitation(button);
@@ -184,13 +156,10 @@ addEventListener("keydown", (event) => {
   if (event.repeat || event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input") || find("#sheet").open) return;
   if (event.key === "Escape" && state().draft && !table.ariaBusy) send("draft");
   else if (event.key in KEYS) keyed(KEYS[event.key])?.click();
+  else if (/^[1-6]$/.test(event.key)) find(`.dice [data-key="${event.key}"]`)?.click();
 });
 map.addEventListener("pointerover", pointAt);
 map.addEventListener("pointerleave", (event) => event.pointerType === "mouse" && pointAt(event));
-find("#sheet").addEventListener("click", ({ target, offsetX, offsetY }) => {
-  const outside = offsetX < 0 || offsetY < 0 || offsetX > target.offsetWidth || offsetY > target.offsetHeight;
-  if (target.id === "sheet" && outside) target.close();
-});
 
 if (table.dataset.seat) localStorage.setItem(`seat ${table.dataset.seat}`, base);
 settle();

@@ -33,10 +33,15 @@ export class Viewport {
     this.#draw();
   }
 
+  /** The click that ends this press has been dealt with. */
+  ignoreClick() {
+    this.#dragged = true;
+  }
+
   zoom(factor, pointer) {
     const [x, y, width, height] = this.#box ?? this.#fitted;
     if (factor < 1 ? width < NARROWEST : width > WIDEST) return;
-    const about = pointer ? this.#onMap(pointer) : { x: x + width / 2, y: y + height / 2 };
+    const about = pointer ? this.onMap(pointer) : { x: x + width / 2, y: y + height / 2 };
     this.#box = [about.x - (about.x - x) * factor, about.y - (about.y - y) * factor, width * factor, height * factor];
     this.#draw();
   }
@@ -48,12 +53,12 @@ export class Viewport {
     this.#fingers.set(event.pointerId, event);
     const other = [...this.#fingers.values()].find((finger) => finger !== event);
     if (other) return this.zoom(apart(other, last) / apart(other, event), other);
-    const from = this.#onMap(last), to = this.#onMap(event), [x, y, ...size] = this.#box ?? this.#fitted;
+    const from = this.onMap(last), to = this.onMap(event), [x, y, ...size] = this.#box ?? this.#fitted;
     this.#box = [x + from.x - to.x, y + from.y - to.y, ...size];
     this.#draw();
   }
 
-  #onMap({ clientX, clientY }) {
+  onMap({ clientX, clientY }) {
     return new DOMPoint(clientX, clientY).matrixTransform(this.#svg.getScreenCTM().inverse());
   }
 
