@@ -26,9 +26,7 @@ class Entrant:
         cls, rules: Rules, text: str, name: str, side: Side | None = None, start: Start | None = None
     ) -> "Entrant":
         """The player of some orders, which are refused if `fande check` would refuse them."""
-        return cls(
-            name, text, checked(read_plan(rules, text, name, side).played_from(start.position if start else None)).side
-        )
+        return cls(name, text, checked(read_plan(rules, text, name, side).played_from(start)).side)
 
     @classmethod
     def from_bot(cls, name: str) -> "Entrant":
@@ -63,4 +61,4 @@ def maker(rules: Rules, entered: Entrant, start: Start | None = None) -> Maker:
     if entered.side is None:
         return lookup.maker(rules, entered.source, FEDERATION)
     plan = read_plan(rules, entered.source, entered.name, entered.side)
-    return lookup.following(plan.played_from(start.position if start else None))
+    return lookup.following(plan.played_from(start))

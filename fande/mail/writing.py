@@ -32,7 +32,7 @@ class EnvelopeWriter:
     """Writes envelopes for whatever `--player` names: a built-in bot, an orders file, or a class of the user's own."""
 
     def __init__(self, rules: Rules, name: str, side: Side | None, start: Start | None = None) -> None:
-        self.rules, self.name, self._start = rules, name, start.position if start else None
+        self.rules, self.name, self._start = rules, name, start.first_asked if start else None
         self.bot = name.casefold() if name.casefold() in BOTS else None
         self.plan = load_plan(rules, name, side) if not self.bot and find_plan(name) else None
         if self.plan is None:

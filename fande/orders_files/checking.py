@@ -122,7 +122,7 @@ class _Rehearsal:
         if not position.turn:
             if position.ledgers[side].unplaced:
                 self._rehearse(0, ["setup"], midway=bool(position.ships[side]))
-        elif position.mover is side and position.phase not in ("economics", "over"):
+        elif position.mover is side and position.phase != "over":
             now = ORDER_OF_PLAY.index(PHASE_DECISIONS.get(position.phase, BattleOrder).name)
             self.certain = now <= ORDER_OF_PLAY.index("movement")
             self._rehearse(done, [ORDER_OF_PLAY[now]], midway)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from attrs import define, evolve, field
 
@@ -20,6 +20,9 @@ from fande.model.sides import SIDES, Side
 from fande.rules import orders as o
 from fande.standing_orders.clauses import Action, AskMe, Clause
 from fande.standing_orders.reading import is_standing, read_clauses
+
+if TYPE_CHECKING:
+    from fande.formats.positions.start import Start
 
 LONGEST_PLAN = 2**20
 MOST_LINES = 5000
@@ -92,8 +95,8 @@ class Plan:
     lines: dict[int, str] = field(factory=dict)  #: as they were written
     start: Position | None = None  #: where its game begins, if not at the scenario's start
 
-    def played_from(self, position: Position | None) -> "Plan":
-        return evolve(self, start=position)
+    def played_from(self, start: "Start | None") -> "Plan":
+        return evolve(self, start=start.first_asked) if start else self
 
     def clauses(self, turn: int, own_turn: bool) -> list[Clause[Action]]:
         """The standing orders in force. Those for one turn come first, and those for one hex before general ones."""

@@ -14,5 +14,5 @@ if TYPE_CHECKING:
 def maker_from(start: "Start | None", rules: Rules, name: str, side: Side) -> Maker:
     """As `maker`, except that an orders file may count on what the position holds."""
     if start and name.casefold() not in BOTS and find_plan(name):
-        return following(load_plan(rules, name, side).played_from(start.position))
+        return following(load_plan(rules, name, side).played_from(start))
     return maker(rules, name, side)

@@ -160,9 +160,9 @@ class Record:
         """The position that the game began from, if it did."""
         if not self.header.start:
             return None
-        from fande.formats.positions.reading import read_position  # slow to import, and most records have none
+        from fande.formats.positions.reading import shared_position  # slow to import, and most records have none
 
-        return read_position(self.header.start, self.rules, "the record's starting position")
+        return shared_position(self.header.start, self.rules, "the record's starting position")
 
     @property
     def revisions(self) -> list[int]:

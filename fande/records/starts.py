@@ -45,8 +45,8 @@ class Starts:
         ]
         if not fitting:
             wanted = " ".join(str(part) for part in (side, turn and f"turn {turn}", phase) if part is not None)
-            began = f"began at {clock_of(self.phases[0])}, and " if self.phases and self.phases[0].answers else ""
-            raise Refused(f"the game has no {wanted}", f"it {began}stands at {clock_of(self.last)}")
+            span = f"it runs from {clock_of(self.phases[0])} to" if self.phases else "it stands at"
+            raise Refused(f"the game has no {wanted}", f"{span} {clock_of(self.last)}")
         now = fitting[-1].position
         if turn is None and side is None:
             return fitting[-1].trimmed()

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from fande.model import status
-from fande.model.errors import Illegal, Refused, nearest
+from fande.model.errors import Illegal, Refused
 from fande.model.hexes import Hex, distance, label
 from fande.model.position import Position, Sortie
 from fande.model.ruleset import Rules
@@ -121,7 +121,8 @@ def check_lost_bats(rules: Rules, side: Side, hex: Hex, printed: bool) -> None:
 def planet_owner(rules: Rules, hex: Hex) -> Side:
     owner = rules.board.owner[hex]
     if owner is None or hex not in rules.board.planets:
-        raise Refused(f"there is no planet in {label(hex)}", nearest(label(hex), map(label, rules.board.planets)))
+        nearest = min(rules.board.planets, key=lambda planet: distance(planet, hex), default=hex)
+        raise Refused(f"there is no planet in {label(hex)}", f"the nearest is in {label(nearest)}")
     return owner
 
 

@@ -42,7 +42,7 @@ class Seat:
     def player(self, rules: Rules, side: Side, seed: int, start: Start | None = None) -> Player:
         if self.orders:
             plan = read_plan(rules, self.orders, "the orders file", side)
-            return following(plan.played_from(start.position if start else None))(seed)
+            return following(plan.played_from(start))(seed)
         return bot(self.bot)(seed) if self.bot else Human()
 
 

@@ -6,7 +6,7 @@ Position files, rule cases and mail templates all use this one reader and writer
 import re
 
 _OWN_LINE = re.compile(
-    r"^[ \t]*(?:start[ \t]*:\s*(?:turn|fed|klingon|opening|set-?up|the end)"
+    r"^[ \t]*(?:start[ \t]*:[ \t]*(?:turn ?[0-9]+\W+[fk]|(?:fed|klingon)\w*,|opening|the end)"
     r"|(?:fed\w*|klingons?)[ \t]+(?:(?:reserve|bases)[ \t]+)?at[ \t]+[0-9]{3,4}[ \t]*[:(])",
     re.I | re.M,
 )

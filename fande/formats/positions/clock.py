@@ -14,6 +14,7 @@ from fande.rules.setup import empty_table
 STAGES = ("opening", "setup", *PHASES, "over")
 EXAMPLE = "write 'start: turn 1, Klingon, movement, Federation first'"
 _SPELLINGS = {"the end": "over", "set-up": "setup", "operational movement": "movement"}
+_CLOCK = re.compile(r"(?:turn ?(\S*) ?)?(?:(fed\w*|kling\w*) ?)?(during )?(.*?)(?: (\w+) first)?")
 
 
 class Clock(NamedTuple):
@@ -47,18 +48,15 @@ def read_stage(text: str) -> str:
 
 
 def read_clock(rules: Rules, text: str) -> Clock:
-    parts = [part.strip() for part in text.casefold().rstrip(" .,").split(",")]
-    first = Side.named(parts.pop().removesuffix("first")) if parts[1:] and parts[-1].endswith(" first") else None
-    *parts, phase = parts
-    stage, turn = read_stage(phase.removeprefix("during ")), None
-    if parts and (number := re.fullmatch(r"turn ?(.*)", parts[0])):
-        if number[1] not in map(str, range(1, len(rules.turns) + 1)):
-            raise Malformed(f"there is no {parts[0][:40]}", f"the game has turns 1 to {len(rules.turns)}")
-        turn, parts = int(number[1]), parts[1:]
-    sides = [Side.named(part) for part in parts]
-    if sides[1:]:
-        raise Malformed("it names two sides to move", EXAMPLE)
-    return Clock(turn, sides[0] if sides else None, stage, first, phase.startswith("during "))
+    """Read `turn 2, Klingon, during combat, Federation first`, with or without its commas."""
+    words = " ".join(re.split(r"[\s,;.]+", text.casefold())).strip()
+    number, mover, during, phase, first = _CLOCK.fullmatch(words).groups()  # type: ignore[union-attr]  # any line fits
+    if number is not None and number not in map(str, range(1, len(rules.turns) + 1)):
+        raise Malformed(f"there is no turn {number[:40]}", f"the game has turns 1 to {len(rules.turns)}")
+    if not phase:
+        raise Malformed("say which phase it is", f"name {', '.join(PHASES)}")
+    sides = [Side.named(word) if word else None for word in (mover, first)]
+    return Clock(int(number) if number else None, sides[0], read_stage(phase), sides[1], bool(during))
 
 
 def table_at(rules: Rules, clock: Clock) -> Position:

@@ -251,7 +251,10 @@ def read_subject(rules: Rules, text: str) -> Subject:
     if (allowed := FACTS[kind].notes) is not None:
         notes = tuple(map(str.casefold, notes))
         n.check_notes(notes, allowed)
-    hex, source, *_ = *map(rules.board.hex, hexes), 0, 0
+    try:
+        hex, source, *_ = *map(rules.board.hex, hexes), 0, 0
+    except Malformed as error:
+        raise Malformed(error.reason, "write the four digits that are printed in the hex") from None
     return Subject(kind, Side.named(side[0]) if side else FEDERATION, hex, notes, number and int(number[1]), source)
 
 

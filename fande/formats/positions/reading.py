@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import dropwhile
 
 from attrs import evolve
 
@@ -24,8 +25,10 @@ MOST_LINES = 1000
 
 _HOUSE_RULE = re.compile(r"\s*rules\s*:(.*)", re.I)
 _START = re.compile(r"start ?:(.*)", re.I)
-#: Above `start`, any other line is a title.
-_NO_TITLE = re.compile(r"(?:fed\w*|klingons?) (?:\w+ )?at [0-9]", re.I)
+#: A line that begins like a fact is never passed over as a title.
+_NO_TITLE = re.compile(
+    r"(?:fed\w*|kling\w*) (?:[^:]*:|(?:\w+ )?(?:at|in) [0-9]|ep\b|lost\b|command\b)|start ?(?::|turn)|devast", re.I
+)
 
 
 class PositionReader:
@@ -67,7 +70,6 @@ class PositionReader:
                 yield f"line {line}: {of.side} reserves lapsed as this player turn began, so these are ordinary ships"
 
 
-@lru_cache(maxsize=32)
 def read_position(text: str, rules: Rules | None = None, name: str = "") -> Start:
     """Read a position's text. Raises `Refused` with all its faults, and lists what is only unlikely in `remarks`.
 
@@ -80,7 +82,7 @@ def read_position(text: str, rules: Rules | None = None, name: str = "") -> Star
     file, name = name, name or "the position"
     if len(text) > LONGEST_POSITION or text.count("\n") > MOST_LINES:
         raise Malformed(f"{name} is too long for a position, which may have {MOST_LINES:,} lines and 256 kB")
-    if not is_position(text):
+    if not (is_position(text) or re.search(r"(?im)^\W*start ?:", text)):
         raise Malformed(
             f"{name} is not a position" if not file else f"{name} is neither a position nor a game record",
             EXAMPLE.replace("write", "begin it with"),
@@ -90,8 +92,8 @@ def read_position(text: str, rules: Rules | None = None, name: str = "") -> Star
     rules = _rules(house_rules, rules, name)
     starts = [(number, match[1]) for number, line in lines.items() if (match := _START.fullmatch(line))]
     reader = _begun(rules, starts, faults)
-    for number, line in lines.items():
-        if _START.fullmatch(line) or (number < (starts[0][0] if starts else MOST_LINES) and _is_title(rules, line)):
+    for number, line in dropwhile(lambda item: _is_title(rules, item[1]), lines.items()):
+        if _START.fullmatch(line):
             continue
         subject, colon, value = line.partition(":")
         try:
@@ -107,6 +109,12 @@ def read_position(text: str, rules: Rules | None = None, name: str = "") -> Star
     if faults:
         raise FaultyFile(name, sorted(faults, key=lambda fault: fault.line))
     return evolve(start, remarks=(*start.remarks, *possible.unlikely(start.position)), name=file)
+
+
+@lru_cache(maxsize=32)
+def shared_position(text: str, rules: Rules, name: str) -> Start:
+    """As `read_position`, for text that is read again and again. Nobody may change the result."""
+    return read_position(text, rules, name)
 
 
 def _sorted_out(text: str) -> tuple[dict[int, str], dict[int, str]]:

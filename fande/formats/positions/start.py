@@ -4,7 +4,7 @@ from typing import Any
 
 from attrs import evolve, field, frozen
 
-from fande.game.dice import Dice
+from fande.game.dice import Dice, asked_dice
 from fande.game.events import Listener
 from fande.game.game import Game
 from fande.game.moment import Moment
@@ -38,10 +38,10 @@ class Start:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """It goes to another process as text."""
-        from fande.formats.positions.reading import read_position
+        from fande.formats.positions.reading import shared_position
         from fande.formats.positions.writing import write_position
 
-        return read_position, (write_position(self), self.position.rules, self.name)
+        return shared_position, (write_position(self), self.position.rules, self.name)
 
     def result(self) -> victory.Result:
         """The score, if the game ended here."""
@@ -63,6 +63,11 @@ class Start:
         if rules and overrides.parse(rules.overrides) != overrides.parse(self.position.rules.overrides):
             raise Refused("the position is under other rules", "give those rules when you read it")
         return self.position.rules
+
+    @property
+    def first_asked(self) -> Position:
+        """The table when somebody is first asked something, by which time any income and new ships have come."""
+        return self.game(asked_dice).position
 
     def ready(self, dice: Dice) -> Game:
         """The game from here, which has yet to be `run`."""

@@ -55,7 +55,7 @@ class PositionLines:
                 self._add(of._replace(notes=notes), value)
             elif of.kind == facts.SORTIE:
                 self.lines += [(of, value)] if same_turn and clock.phase in ("reserve movement", "combat") else []
-            elif of.kind not in (*facts.PROGRESS, facts.RETREAT):
+            elif of.kind not in (*facts.PROGRESS, facts.RETREAT, facts.UNPLACED):
                 self.lines.append((of, value))
 
     # Ships.

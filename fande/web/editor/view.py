@@ -136,10 +136,16 @@ class EditorView:
         printed = self.position.rules.board.bit[hex] & empty_table(self.position.rules).bats_area[side]
         return "lost" if (side, hex) in self.position.destroyed_bats else "gone" if printed else ""
 
+    @property
+    def ships_to_come(self) -> bool:
+        """Whether the side to move has yet to be given this turn's scheduled ships."""
+        delivered = self.start.under_way and self.position.phase == "production"
+        return self.position.phase in ("economics", "repair", "production") and not delivered
+
     def against_scenario(self, side: Side) -> tuple[Stack, Stack]:
         """The ships that a side was given by now and lacks, and those that it has besides, to check typing by."""
         position, empire = self.position, self.position.rules.empires[side]
-        early = position.mover is side and position.phase in ("repair", "production") and not self.start.under_way
+        early = position.mover is side and self.ships_to_come and position.phase != "economics"
         due = empire.schedule[: max(0, position.ledgers[side].incomes - early)]
         given = [ship for ships in (*(fleet.ships for fleet in empire.fleets.values()), *due) for ship in ships]
         had, has = (fleet_limits.census(ships) for ships in (given, victory.surviving(position, side)))

@@ -3,7 +3,6 @@
 from fande.game import battles, encounters, pursuits, retreats
 from fande.game.decision import Decision, Roll
 from fande.model.hexes import label
-from fande.model.sides import SIDES
 from fande.model.stacks import plain
 from fande.model.words import sentence
 from fande.rules import orders as o
@@ -41,9 +40,8 @@ def _note(decision: Decision, order: o.Order) -> str:
 def roll(decision: Roll, draft: Draft) -> Form:
     faces = [Button(str(order.face), order) for order in decision.options() if isinstance(order, o.Die)]
     when, _, what = decision.die.rpartition(": ")
-    purpose = f"Roll the {what} die" if what in (*map(str, SIDES), "intensity", "pursuit") else f"Roll for {what}"
     help = f"{sentence(when)}. Click the face that it shows, or press its number. A die cannot be taken back."
-    return Form(help, sections=[Section(buttons=faces, style="dice")], title=purpose)
+    return Form(help, sections=[Section(buttons=faces, style="dice")], title=f"Roll for {what}")
 
 
 def battle_order(decision: encounters.BattleOrder, draft: Draft) -> Form:

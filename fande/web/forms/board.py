@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Iterable
 
+from attrs import evolve
+
 from fande.game import battlefield, encounters, rounds
-from fande.game.decision import Decision
+from fande.game.decision import Decision, Roll
 from fande.model.hexes import Hex
 from fande.model.sides import SIDES, Side
 from fande.model.stacks import without
@@ -28,6 +30,8 @@ def battle_of(decision: Decision) -> tuple[Hex, Battle] | None:
 def board_sides(decision: Decision, battle: Battle) -> dict[Side, BoardSide]:
     if isinstance(decision, rounds.InRound):
         return {side: in_line(decision, side, decision.exchange.lines[side]) for side in SIDES}
+    if isinstance(decision, Roll):  # it knows the hex's counters, but not how the battle stands
+        return {side: evolve(_waiting(battle, side), facts=[]) for side in SIDES}
     return {side: _waiting(battle, side) for side in SIDES}
 
 

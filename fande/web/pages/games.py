@@ -101,13 +101,13 @@ def _listed(folder: Folder, file: Path) -> Listed:
 def _summary(file: Path, _version: int) -> Listed:
     try:
         record = load_record(file)
-        position = record.final_position()
+        position, began = record.final_position(), origin(record)
     except Refused:
         return Listed(file.stem, "Not a record that can be read")
     if position.phase == "over":
         return Listed(
             file.stem,
-            verdict(victory.result(position)) + revisions(record) + origin(record),
+            verdict(victory.result(position)) + revisions(record) + began,
             record.header.players,
             over=True,
         )

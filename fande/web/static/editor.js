@@ -4,6 +4,7 @@ import { Viewport } from "./viewport.js";
 
 const MOST_UNDONE = 100;
 const PAUSE = 120; // milliseconds before slower work is asked for, in case another change is coming
+const LONGEST_CLICK = 400;
 const DRAG = 6; // pixels
 
 const table = find("#table"), map = find("svg.map"), entry = find("#entry input");
@@ -12,7 +13,7 @@ const state = () => find("#status").dataset;
 const box = () => state().box.split(" ").map(Number);
 
 let boards = JSON.parse(localStorage.getItem("boards") ?? "[]"); // each board so far, the present one last
-let queue = Promise.resolve(), waiting = 0, threats = { position: null };
+let queue = Promise.resolve(), released = queue, waiting = 0, swapping = false, threats = { position: null };
 
 function post(address, fields = {}) {
   const body = new FormData();
@@ -28,34 +29,35 @@ function report(trouble) {
 function change(fields) {
   waiting += 1;
   table.ariaBusy = "true";
-  queue = queue.then(async () => {
-    try {
-      const response = await post("change", typeof fields === "function" ? fields() : fields), text = await response.text();
-      const page = parsed(text), shown = find("#status", page);
-      report(shown ? "" : (find(".error", page)?.textContent ?? `The server refused that: ${text.slice(0, 200)}`));
-      if (shown) swap(page);
-      return response.ok;
-    } catch (error) {
-      if (!(error instanceof TypeError)) throw error;
-      report("The server cannot be reached. This browser has kept the board.");
-      return false;
-    } finally {
-      if (!(waiting -= 1)) table.ariaBusy = null;
-    }
-  });
+  const made = queue.then(() => send(typeof fields === "function" ? fields() : fields));
+  queue = made.catch(reportError).finally(() => (table.ariaBusy = (waiting -= 1) ? "true" : null));
   return queue;
+}
+
+async function send(fields) {
+  const response = await post("change", fields).catch(() => null), text = await response?.text();
+  if (!response) return report("The server cannot be reached. This browser has kept the board.");
+  const page = parsed(text);
+  if (!find("#status", page)) return report(find(".error", page)?.textContent ?? `The server refused that: ${text.slice(0, 200)}`);
+  await released;
+  report("");
+  swap(page);
+  return response.ok;
 }
 
 function swap(page) {
   const active = document.activeElement, { scrollTop, dataset: { scroll } } = find(".asking");
-  const label = active.closest("#panel") && (active.ariaLabel ?? active.name), typing = active.matches("input") && active.value !== active.defaultValue && !active.dataset.sent;
+  const field = active.matches("#panel :is(input, select)") && `#panel [name="${active.name}"]${active.ariaLabel ? `[aria-label="${active.ariaLabel}"]` : ""}`;
+  const unsent = active.matches("#panel input") && active.value !== (active.dataset.sent ?? active.defaultValue);
+  swapping = true; // a field that is taken off the page reports a change
   for (const part of [...page.children]) document.getElementById(part.id).replaceWith(part);
+  swapping = false;
   if (find(".asking").dataset.scroll === scroll && !find(".asking .error")) find(".asking").scrollTop = scrollTop;
   settle();
   // Whoever has gone on to the next field while the last was being sent stays there, with what he has typed.
-  const again = active.dataset.key ? keyed(active.dataset.key) : label && find(`#panel :is([aria-label="${label}"], select[name="${label}"])`);
+  const again = field ? find(field) : active.dataset.key ? keyed(active.dataset.key) : null;
   again?.focus({ preventScroll: true });
-  if (again?.matches("input") && typing) again.dataset.typed = again.value = active.value;
+  if (again && unsent) again.value = active.value;
   else if (again?.matches("input")) again.select();
 }
 
@@ -107,7 +109,7 @@ function undo() {
 
 async function submit(form) {
   const fields = { act: form.dataset.act, ...Object.fromEntries(new FormData(form)) };
-  for (const field of form.elements) field.dataset.sent = "yes";
+  for (const field of form.elements) field.dataset.sent = field.value;
   if (form.id !== "entry") {
     form.closest("[popover]")?.hidePopover();
     await change(fields);
@@ -162,22 +164,30 @@ addEventListener("click", ({ target }) => {
 addEventListener("submit", (event) => {
   if (event.target.dataset.act) {
     event.preventDefault();
-    if (event.target.id === "entry" || event.submitter) submit(event.target);
+    submit(event.target);
   } else if (waiting && event.target.action.includes("/board/")) {
     event.preventDefault(); // a field that has just been left is still on its way
     const address = event.submitter.getAttribute("formaction");
     queue.then(() => find(address ? `[formaction="${address}"]` : ".answering .primary")?.click());
   }
 });
-addEventListener("change", ({ target }) => {
-  if (target.form?.dataset.act && target.isConnected && !target.matches("#entry input, textarea")) submit(target.form);
-});
+addEventListener("change", ({ target }) => target.matches("#panel select, [type=file]") && submit(target.form));
 addEventListener("focusout", ({ target }) => {
-  if (target.dataset.typed === target.value && target.isConnected && !target.dataset.sent) submit(target.form);
+  if (!swapping && target.matches("#panel input") && target.value !== (target.dataset.sent ?? target.defaultValue)) submit(target.form);
 });
+// A click that leaves a field must still find its button there when it ends.
+addEventListener("pointerdown", () => {
+  released = new Promise((resolve) => {
+    addEventListener("pointerup", () => setTimeout(resolve), { once: true });
+    setTimeout(resolve, LONGEST_CLICK);
+  });
+}, { capture: true });
 addEventListener("keydown", (event) => {
   const typing = event.target.matches("input, textarea, select");
-  if (event.key === "Enter" && event.target.matches("#panel input")) event.target.blur();
+  if (event.key === "Enter" && event.target.matches("#panel input")) {
+    event.preventDefault();
+    submit(event.target.form);
+  }
   if (typing || find("#sheet").open) return;
   if (event.key === "z" && (event.ctrlKey || event.metaKey)) undo();
   else if (/^[0-9]$/.test(event.key) && !event.ctrlKey && !event.metaKey && !event.altKey) entry.focus();
