@@ -1,6 +1,8 @@
 """Reading and writing a position's text."""
 
 import pickle
+from functools import reduce
+from operator import or_
 
 import pytest
 from hypothesis import given, settings
@@ -9,8 +11,10 @@ from hypothesis import strategies as st
 import fande
 from fande import FEDERATION, KLINGON, Refused, read_position, write_position, write_ships
 from fande.formats.faults import FaultyFile
+from fande.formats.positions import notes
 from fande.model import status
 from fande.model.files import decode
+from fande.model.position import Ledger, TurnSoFar
 from fande.rules.movement.reserves import reserves
 from tests.positions.conftest import MID_GAME
 
@@ -51,6 +55,7 @@ FAULTS = {
     "Klingon reserve at 1710: 12xF5": "a force led by F5 has 5 places",
     "Klingon reserve at 1711: D7*": "holds no cripples",
     "Federation lost BATS: 2012": "both lost and standing",
+    "Klingon lost BATS: 1811 1811": "named twice",
     "Klingon lost BATS: 1810": "no Klingon BATS in 1810",
     "Federation bases at 1811: MB": "Klingon territory",
     "Federation bases at 2010: BATS, SB": "has a base already",
@@ -125,7 +130,7 @@ def test_what_is_only_unlikely_is_allowed_with_a_remark(line, remark):
         "Federation reserve at 2011 (broken up): 12xFF",
         "Federation reserve 1 at 2011: DN, CA\nFederation reserve 1 at 2011 (supplying): TG",
         "Federation bases at 2008 (built in play): BATS\nFederation lost BATS: 2008",
-        "Federation lost BATS (built in play): 1910",
+        "Federation lost BATS: 2010\nFederation lost BATS (built in play): 1910\nFederation lost BATS: 2008",
         "Federation bases at 2010: BATS(2)\nFederation fighters at 1910 from 2010: 4",
         "Federation repaired BATS: 2010",
         "Klingon at 1411 (began cut off): D7\nKlingon at 2109 (began in supply): D7",
@@ -195,3 +200,11 @@ def test_any_text_is_refused_or_can_be_written_and_played(start, lines, data):
         game = fande.new_game(1, start=read)
         game.play("passive", "passive")
         assert game.over
+
+
+def test_everything_that_the_referee_keeps_has_its_note_or_line():
+    """A new status, ledger entry or count needs one, and a place in `game/relevance`, before it is added here."""
+    in_a_move_or_battle = status.SHADOWING | status.UNSUPPLIED
+    every = reduce(or_, (bits for name, bits in vars(status).items() if name.isupper() and isinstance(bits, int)))
+    assert every == notes.read_status(notes.ON_SHIPS) | status.RESERVE | in_a_move_or_battle
+    assert (len(Ledger._fields), len(TurnSoFar._fields)) == (9, 14)

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 import fande
 from fande.records.record import load_record
 from fande.views.report_page import report_page
+from tests.positions.conftest import MID_GAME
 from tests.web.test_browser import MIDDLE, asking, click
 
 pytestmark = pytest.mark.slow
@@ -86,6 +87,20 @@ def test_the_score_and_threats_follow_drags_and_clicks(window):
     expect(page.locator("#odds")).to_contain_text("holds the hex")
     click(page, "hint")
     expect(page.locator("#hint")).to_contain_text("expects a tournament score")
+
+
+def test_a_file_is_opened_and_undo_brings_the_last_board_back(window):
+    page = window("/board")
+    before = enter(page, "2010 CA")
+    for name, content in [("wrong.txt", MID_GAME + "Klingon at 9999: D7"), ("board.txt", MID_GAME)]:
+        page.get_by_role("button", name="New").click()
+        page.get_by_label("A position file").set_input_files(
+            {"name": name, "mimeType": "text/plain", "buffer": content.encode("utf-16")}
+        )
+        expect(page.locator(".faults")).to_have_count(int(name == "wrong.txt"))
+    assert text(page) == fande.write_position(fande.read_position(MID_GAME))
+    click(page, "undo")
+    assert text(page) == before
 
 
 def test_a_refused_entry_is_not_lost_behind_the_next(window):

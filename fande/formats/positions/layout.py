@@ -80,7 +80,8 @@ class Layout:
 
     def lose_bats(self, side: Side, hexes: tuple[Hex, ...], notes: tuple[str, ...]) -> None:
         position = self.position
-        _check_once(hexes)
+        earlier = [hex for owner, hex in position.destroyed_bats if owner is side and n.BUILT not in notes]
+        _check_once((*dict.fromkeys(earlier), *hexes))
         for hex in hexes:
             if self.strict:
                 possible.check_lost_bats(position.rules, side, hex, printed=n.BUILT not in notes)

@@ -27,7 +27,9 @@ _HOUSE_RULE = re.compile(r"\s*rules\s*:(.*)", re.I)
 _START = re.compile(r"start ?:(.*)", re.I)
 #: A line that begins like a fact is never passed over as a title.
 _NO_TITLE = re.compile(
-    r"(?:fed\w*|kling\w*) (?:[^:]*:|(?:\w+ )?(?:at|in) [0-9]|ep\b|lost\b|command\b)|start ?(?::|turn)|devast", re.I
+    r"(?:fed\w*|kling\w*) (?:[^:]*:|(?:\w+ )?(?:at|in) [0-9]|ep\b|lost\b|command\b)"
+    r"|start ?(?::|turn)|devast",
+    re.I,
 )
 
 
@@ -54,7 +56,7 @@ class PositionReader:
             raise Malformed("nothing is on the table before the opening roll", "write 'start: Klingon, setup'")
         if fact.during and (fact.during, True) != (phase, start.under_way):
             raise Malformed(f"'{name}' is for a phase under way", f"put 'during {fact.during}' in the start line")
-        repeats = of.kind == facts.SORTIE or (of.kind == facts.RESERVE_AT and of.number is None)
+        repeats = of.kind in (facts.SORTIE, facts.LOST_BATS) or (of.kind == facts.RESERVE_AT and of.number is None)
         if of in self.lines and not repeats and self._layout.strict:
             raise Malformed(f"line {self.lines[of]} gives '{of}' already", "put all of it on one line")
         fact.put(self._layout, of, value)
@@ -115,6 +117,10 @@ def read_position(text: str, rules: Rules | None = None, name: str = "") -> Star
 def shared_position(text: str, rules: Rules, name: str) -> Start:
     """As `read_position`, for text that is read again and again. Nobody may change the result."""
     return read_position(text, rules, name)
+
+
+def names_house_rules(text: str) -> bool:
+    return any(map(_HOUSE_RULE.fullmatch, text.splitlines()))
 
 
 def _sorted_out(text: str) -> tuple[dict[int, str], dict[int, str]]:

@@ -1,6 +1,8 @@
 """Writing a position as the lines that a player would type. Whatever is as the reader assumes is left out."""
 
 from collections.abc import Iterator, Mapping
+from itertools import groupby
+from operator import itemgetter
 
 from fande.formats.positions import facts
 from fande.formats.positions import notes as n
@@ -131,13 +133,12 @@ def _bases(position: Position, printed: Position, side: Side, lost: list[Hex]) -
 
 
 def _lost(position: Position, side: Side, lost: list[Hex]) -> Iterator[str]:
-    stations, built = position.rules.board.hexes(empty_table(position.rules).bats_area[side]), list(lost)
-    printed = [hex for hex in dict.fromkeys(lost) if hex in stations]
-    for hex in printed:
-        built.remove(hex)
-    for notes, hexes in ((), printed), ((n.BUILT,), built):
-        if hexes:
-            yield f"{Subject(facts.LOST_BATS, side, notes=notes)}: {FACTS[facts.LOST_BATS].format.write(hexes)}"
+    """They keep the order in which they fell, so those that were built in play may come between two lines."""
+    stations = position.rules.board.hexes(empty_table(position.rules).bats_area[side])
+    falls = [(hex in stations and hex not in lost[:index], hex) for index, hex in enumerate(lost)]
+    for printed, run in groupby(falls, key=itemgetter(0)):
+        of = Subject(facts.LOST_BATS, side, notes=() if printed else (n.BUILT,))
+        yield f"{of}: {FACTS[of.kind].format.write([hex for _, hex in run])}"
 
 
 def _retreats(start: Start) -> Iterator[str]:

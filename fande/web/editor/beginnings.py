@@ -4,7 +4,7 @@ from attrs import evolve
 
 from fande.formats.positions import is_position
 from fande.formats.positions.clock import Clock, read_clock, table_at
-from fande.formats.positions.reading import LONGEST_POSITION, read_position
+from fande.formats.positions.reading import LONGEST_POSITION, names_house_rules, read_position
 from fande.formats.positions.start import Start
 from fande.model.errors import Refused
 from fande.model.files import read_text
@@ -12,7 +12,7 @@ from fande.model.ruleset import Rules
 from fande.model.sides import FEDERATION
 from fande.players.base import take_turn
 from fande.players.captain import Captain
-from fande.records.record import Header, load_record
+from fande.records.record import Header, is_record, load_record, read_record
 from fande.records.recording import Recording
 from fande.records.starts import starts_of
 from fande.web.folder import ORDERS, RECORD, Folder
@@ -36,6 +36,13 @@ def position_files(folder: Folder) -> list[str]:
     return [file.name for file in files if is_position(file.read_text("utf-8", "replace"))]
 
 
+def from_file(folder: Folder, name: str, text: str) -> Start:
+    """A saved game as it stands, or a position, which is under the server's rules unless it names its own."""
+    if is_record(text):
+        return starts_of(read_record(text)).find()
+    return read_position(text, None if names_house_rules(text) else folder.rules, name)
+
+
 def asked_for(request: PageRequest) -> Start | None:
     """The position that an address names: a saved game's `at` some phase or as it stands, or a file's."""
     folder = request.folder
@@ -46,7 +53,7 @@ def asked_for(request: PageRequest) -> Start | None:
         assert starts.last
         return starts.find(*read_clock(starts.last.position.rules, request.text("at"))[:3])
     if name := request.text("file"):
-        return read_position(read_text(folder.find(name)), None, name)
+        return from_file(folder, name, read_text(folder.find(name)))
     begin = {"": None, "map": printed_map, "fleets": scenario_fleets}
     if request.text("begin") not in begin:
         raise Refused("a board begins from the map, the fleets, a saved game or a file")

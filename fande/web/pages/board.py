@@ -17,8 +17,6 @@ from fande.model.errors import Refused
 from fande.model.files import decode, write_file
 from fande.model.sides import SIDES
 from fande.players.admiral import hint
-from fande.records.record import is_record, read_record
-from fande.records.starts import starts_of
 from fande.rules.economy import amount
 from fande.views import drawing
 from fande.views import threats as threat_views
@@ -82,13 +80,12 @@ def change(request: PageRequest) -> Response:
     view, act, typed = _view(request), request.text("act"), None
     try:
         if act == "text":
-            text = decode(request.uploads[0].data if request.uploads else request.fields.get("text", "").encode())
-            view, typed = (
-                EditorView(view.start, Selection("text")),
-                None if is_record(text) else text[:LONGEST_POSITION],
-            )
-            start = starts_of(read_record(text)).find() if is_record(text) else read_position(text)
-            return _show(request, EditorView(start, view.selection), "editor_parts.html")
+            typed = request.fields.get("text", "")[: LONGEST_POSITION + 1]
+            return _show(request, EditorView(read_position(typed), view.selection), "editor_parts.html")
+        if act == "open" and request.uploads:
+            name, data = request.uploads[0]
+            start = beginnings.from_file(request.folder, name, decode(data))
+            return _show(request, EditorView(start, Selection()), "editor_parts.html")
         if act == "save":
             return _show(request, view, "editor_parts.html", saved=_save(request, view.text))
         if act not in CHANGES:
