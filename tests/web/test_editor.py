@@ -87,7 +87,8 @@ def test_another_player_turn_forgets_what_ships_had_done_but_not_their_missions(
 
 def test_faulty_text_is_kept_for_correcting_and_stays_text(site):
     editor = Editor(site, MID_GAME)
-    data = {"position": MID_GAME, "act": "text", "text": MID_GAME + "</textarea><script>x</script>\nKlingon EP: 3"}
+    data = {"position": MID_GAME, "act": "text", "selection": "tab=text"}
+    data["text"] = MID_GAME + "</textarea><script>x</script>\nKlingon EP: 3"
     page = site.client.post("/board/change", data=data).text
     assert "2 faults" in page and "<script>" not in page and page.count("&lt;script&gt;") == 3
     assert "position-1.txt" in editor.change("save")

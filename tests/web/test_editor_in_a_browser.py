@@ -106,9 +106,13 @@ def test_a_file_is_opened_and_undo_brings_the_last_board_back(window):
 def test_a_refused_entry_is_not_lost_behind_the_next(window):
     page = window("/board")
     assert "2010: CA" in enter(page, "2211 3D7", "2010 CA")
-    expect(page.locator("#entry .error")).to_contain_text("2211 3D7")
-    enter(page, "1811 D9")
-    expect(page.get_by_label("A hex and what is in it")).to_have_value("1811 D9")
+    refused = page.locator("#entry .error")
+    expect(refused).to_contain_text("2211 3D7 2211 is outside the area")
+    refused.click()
+    expect(page.get_by_label("A hex and what is in it")).to_have_value("2211 3D7")
+    page.get_by_label("A hex and what is in it").clear()
+    enter(page, "1811 D9", "1811 D7")
+    expect(refused).to_have_count(0)
 
 
 def test_a_field_that_is_left_by_clicking_play_on_counts(window):

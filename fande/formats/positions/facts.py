@@ -8,7 +8,7 @@ from attrs import evolve
 
 from fande.formats.positions import notes as n
 from fande.formats.positions import values as v
-from fande.formats.positions.layout import Layout
+from fande.formats.positions.layout import PositionLayout
 from fande.formats.positions.start import Start
 from fande.model.errors import Malformed, nearest
 from fande.model.hexes import Hex, label
@@ -40,13 +40,13 @@ class Subject(NamedTuple):
 class Fact(NamedTuple):
     format: v.ValueFormat
     get: Callable[[Start, Subject], Any]
-    put: Callable[[Layout, Subject, Any], None] | None = None  #: None for what only follows from the position
+    put: Callable[[PositionLayout, Subject, Any], None] | None = None  #: None for what only follows from the position
     notes: Collection[str] | None = ()  #: those that the line takes, or None if its brackets hold a name
     during: str = ""  #: the only phase in which it means anything, once that is under way
 
 
 def _in_ledger(format: v.ValueFormat, name: str, check: Callable[[Rules, Side, Any], None] | None = None) -> Fact:
-    def put(layout: Layout, of: Subject, value: Any) -> None:
+    def put(layout: PositionLayout, of: Subject, value: Any) -> None:
         if check and layout.strict:
             check(layout.position.rules, of.side, value)
         layout.position.enter(of.side, **{name: value})
@@ -54,7 +54,7 @@ def _in_ledger(format: v.ValueFormat, name: str, check: Callable[[Rules, Side, A
     return Fact(format, lambda start, of: getattr(start.position.ledgers[of.side], name), put)
 
 
-def _change_so_far(layout: Layout, **changes: Any) -> None:
+def _change_so_far(layout: PositionLayout, **changes: Any) -> None:
     layout.position.so_far = layout.position.so_far._replace(**changes)
 
 
@@ -67,17 +67,17 @@ def _so_far(format: v.ValueFormat, name: str, during: str) -> Fact:
     )
 
 
-def _change_start(layout: Layout, **changes: Any) -> None:
+def _change_start(layout: PositionLayout, **changes: Any) -> None:
     layout.start = evolve(layout.start, **changes)
 
 
-def _put_next_battle(layout: Layout, of: Subject, hexes: tuple[Hex, ...]) -> None:
+def _put_next_battle(layout: PositionLayout, of: Subject, hexes: tuple[Hex, ...]) -> None:
     if hexes[1:]:
         raise Malformed("only one battle is next", "name one hex")
     _change_start(layout, battle=hexes[0] if hexes else None)
 
 
-def _put_retreat(layout: Layout, of: Subject, hexes: tuple[Hex, ...]) -> None:
+def _put_retreat(layout: PositionLayout, of: Subject, hexes: tuple[Hex, ...]) -> None:
     left = {(of.side, of.hex): layout.position.rules.board.area(hexes)}
     _change_so_far(layout, retreated_from={**layout.position.so_far.retreated_from, **left})
 

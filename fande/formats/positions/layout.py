@@ -20,7 +20,7 @@ MOST_SHIPS = 500  #: of one side; the scenario starts each with 85
 
 
 @define
-class Layout:
+class PositionLayout:
     """Each method checks first, so one that raises `Refused` changes nothing."""
 
     start: Start

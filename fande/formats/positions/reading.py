@@ -10,7 +10,7 @@ from attrs import evolve
 from fande.formats.faults import Fault, FaultyFile
 from fande.formats.positions import facts, is_position
 from fande.formats.positions.clock import EXAMPLE, Clock, read_clock, table_at
-from fande.formats.positions.layout import Layout
+from fande.formats.positions.layout import PositionLayout
 from fande.formats.positions.start import Start
 from fande.model import overrides
 from fande.model.errors import Malformed, Refused
@@ -39,7 +39,7 @@ class PositionReader:
     def __init__(self, rules: Rules, clock: Clock, strict: bool = True) -> None:
         table = table_at(rules, clock)
         under_way = clock.under_way and table.phase not in ("opening", "economics", "over")
-        self._layout = Layout(Start(table, under_way=under_way), strict)
+        self._layout = PositionLayout(Start(table, under_way=under_way), strict)
         self.lines: dict[facts.Subject, int] = {}  #: where each fact was given
 
     def take(self, name: str, text: str, line: int = 0) -> None:
@@ -86,7 +86,7 @@ def read_position(text: str, rules: Rules | None = None, name: str = "") -> Star
         raise Malformed(f"{name} is too long for a position, which may have {MOST_LINES:,} lines and 256 kB")
     if not (is_position(text) or re.search(r"(?im)^\W*start ?:", text)):
         raise Malformed(
-            f"{name} is not a position" if not file else f"{name} is neither a position nor a game record",
+            f"{name} is not a position" if not file else f"{name} is not a game record or a position",
             EXAMPLE.replace("write", "begin it with"),
         )
     faults: list[Fault] = []

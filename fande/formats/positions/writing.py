@@ -8,7 +8,7 @@ from fande.formats.positions import facts
 from fande.formats.positions import notes as n
 from fande.formats.positions.clock import clock_of, table_at
 from fande.formats.positions.facts import FACTS, Fact, Subject
-from fande.formats.positions.layout import Layout, unmounted_pods, yet_to_set_up
+from fande.formats.positions.layout import PositionLayout, unmounted_pods, yet_to_set_up
 from fande.formats.positions.start import Start
 from fande.model import status
 from fande.model.errors import Illegal
@@ -49,7 +49,7 @@ def house_rule_lines(rules: Rules) -> list[str]:
 def _side_lines(start: Start, side: Side) -> Iterator[str]:
     """All that one side has."""
     position = start.position
-    printed = Layout(Start(table_at(position.rules, clock_of(start))), strict=False)
+    printed = PositionLayout(Start(table_at(position.rules, clock_of(start))), strict=False)
     yield from _changed(start, printed.start, facts.OF_A_SIDE, (side,))
     spare = Subject(facts.SPARE_PODS, side)
     if _value(start, spare) != write_ships(unmounted_pods(position, side)):

@@ -115,17 +115,26 @@ async function submit(form) {
     await change(fields);
     return form.closest("[popover]") && form.reset();
   }
-  // The line is cleared at once, so that the next can be typed, and one that is refused comes back to be corrected.
-  entry.value = "";
-  if (!fields.entry.trim() || (await change(fields))) return;
-  if (!entry.value && !waiting) entry.value = fields.entry;
-  else refused(`Not entered: ${fields.entry}`);
+  entry.value = ""; // at once, so that the next line can be typed
+  const hex = fields.entry.trim().slice(0, 4);
+  if (!hex) return;
+  const made = await change(fields);
+  find(`#entry [data-hex="${CSS.escape(hex)}"]`)?.remove();
+  if (!made) keepRefused(fields.entry, hex);
 }
 
-function refused(text) {
-  const reason = find(".asking .error")?.textContent ?? "";
-  const note = Object.assign(document.createElement("p"), { className: "error", role: "alert", textContent: `${text}. ${reason}`, title: "Click to dismiss" });
-  note.addEventListener("click", () => note.remove());
+/** A refused line stays on show until its hex is typed again, so that one who is not looking does not lose it. */
+function keepRefused(line, hex) {
+  const error = find(".asking .error"), reason = (error ?? find("#trouble")).textContent;
+  const note = Object.assign(document.createElement("p"), { className: "error", role: "alert", title: "Click to correct it" });
+  note.append(Object.assign(document.createElement("code"), { textContent: line }), ` ${reason}`);
+  note.dataset.hex = hex;
+  note.addEventListener("click", () => {
+    note.remove();
+    entry.value = line;
+    entry.focus();
+  });
+  error?.remove();
   find("#entry").append(note);
 }
 
