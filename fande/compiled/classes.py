@@ -46,7 +46,7 @@ def finish(cls: type, doc: str | None, kind: str, names: list[str], shown: list[
     if shown is not None:
         added["__repr__"] = lambda self: f"{cls.__name__}({', '.join(f'{n}={getattr(self, n)!r}' for n in shown)})"
     if kind == "NamedTuple":
-        added["_asdict"] = values
+        added |= {"_fields": tuple(names), "_asdict": values}
         added["__iter__"] = lambda self: iter(values(self).values())
     else:
         added["__attrs_attrs__"] = _Attributes(names)

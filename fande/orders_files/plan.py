@@ -4,21 +4,25 @@ import re
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from attrs import define, field, frozen
+from attrs import define, evolve, field
 
+from fande.formats.faults import Fault, FaultyFile
 from fande.formats.notation import VERBS, Reader, places_a_fleet, read_order
 from fande.game import building, moving, opening
 from fande.model.errors import Illegal, Malformed, Refused, nearest
 from fande.model.files import bundled, read_text
 from fande.model.hexes import Hex
+from fande.model.position import Position
 from fande.model.ruleset import Rules
 from fande.model.sides import SIDES, Side
-from fande.model.words import plural
 from fande.rules import orders as o
 from fande.standing_orders.clauses import Action, AskMe, Clause
 from fande.standing_orders.reading import is_standing, read_clauses
+
+if TYPE_CHECKING:
+    from fande.formats.positions.start import Start
 
 LONGEST_PLAN = 2**20
 MOST_LINES = 5000
@@ -42,33 +46,8 @@ _IN_SETUP: dict[type[o.Order], str] = {o.GoFirst: "initiative", **dict.fromkeys(
 _IN_ENEMY_TURN = ("reaction", "reserve_movement")
 
 
-@frozen
-class Fault:
-    line: int
-    text: str
-    reason: str
-    rule: str = ""
-    fix: str = ""
-
-    @classmethod
-    def of(cls, line: int, text: str, error: Refused) -> "Fault":
-        return cls(line, text, error.reason, error.rule if isinstance(error, Illegal) else "", error.fix)
-
-    @property
-    def cause(self) -> str:
-        return f"{self.reason} (rule {self.rule})" if self.rule else self.reason
-
-    def __str__(self) -> str:
-        where, fix = f"line {self.line}: " if self.line else "", f"; {self.fix}" if self.fix else ""
-        return f"{where}{self.cause}{fix}"
-
-
-class FaultyPlan(Refused):
-    def __init__(self, name: str, faults: list[Fault]) -> None:
-        count = plural(len(faults), "fault")
-        super().__init__("\n  ".join([f"{name} has {count}", *map(str, faults)]))
-        self.args = (name, faults)
-        self.faults = faults
+class FaultyPlan(FaultyFile):
+    """An orders file that has faults."""
 
 
 class Written(NamedTuple):
@@ -114,6 +93,10 @@ class Plan:
     savings: dict[int, Decimal | None] = field(factory=dict)  #: EP that the bot may not spend; None for all
     faults: list[Fault] = field(factory=list)
     lines: dict[int, str] = field(factory=dict)  #: as they were written
+    start: Position | None = None  #: where its game begins, if not at the scenario's start
+
+    def played_from(self, start: "Start | None") -> "Plan":
+        return evolve(self, start=start.first_asked) if start else self
 
     def clauses(self, turn: int, own_turn: bool) -> list[Clause[Action]]:
         """The standing orders in force. Those for one turn come first, and those for one hex before general ones."""
