@@ -1,6 +1,7 @@
 """There is no second model: on the same dice, a sampled battle is the referee's battle."""
 
 from collections import Counter
+from itertools import product, repeat
 
 import pytest
 
@@ -166,25 +167,26 @@ def test_a_fighting_retreat_goes_as_the_referees_does(rules, bases):
 def test_remembered_losses_are_not_given_to_a_policy_that_looks_at_the_battle(rules):
     """Fought together, samples share what they can. Each must still end as it does when fought alone."""
 
-    class EveryRoll:
-        def __call__(self, count, outcomes):
-            return [(outcomes[index], count) for index in (0, -6, -1)]
-
-    class Forgetful(dict):
-        def setdefault(self, _, fresh):
-            return fresh
-
     class Fickle(Tactics):
         def retreat(self, at, enemy_leaving):
             return STAY
 
+        def force(self, at, *choice):
+            return Whims(0).force(at, *choice)
+
         def losses(self, at, line):
             return Whims(0).losses(at, line)
 
-    matchup = read_matchup(rules, "2xCA, 2xDD, 2xFF", "2xD7, 2xD5, 2xF5", KLINGON)
-    together, apart = (SampledBattle(matchup, [Fickle(), Fickle()], EveryRoll(), rounds=4) for _ in range(2))
-    apart.rounds._aftermaths = Forgetful()
-    assert together.run(1) == apart.run(1)
+    def endings(rolls):
+        """Each round takes the next of `rolls`, which lists the outcomes to be followed."""
+        fight = SampledBattle(
+            matchup, [Fickle(), Fickle()], lambda n, every: [(every[i], n) for i in next(rolls)], None, 4
+        )
+        return set(fight.run(1))
+
+    matchup, picked = read_matchup(rules, "2xCA, 2xDD, 2xFF", "2xD7, 2xD5, 2xF5", KLINGON), (0, -6, -1)
+    alone = [endings(zip(path)) for path in product(picked, repeat=4)]
+    assert endings(repeat(picked)) == set().union(*alone)
 
 
 @pytest.mark.parametrize("battle", BATTLES)

@@ -18,6 +18,7 @@ from fande.model.sides import FEDERATION, KLINGON, SIDES
 from fande.rules.orders import Die
 from tests.odds.table import answer, refereed, site, units_left, without_fighters
 
+CERTAIN = 6**200  #: so many samples that every roll shares them out exactly
 SMALL = {
     "one round with a mauler": (
         "BATS, FF",
@@ -33,7 +34,8 @@ SMALL = {
 
 
 def every_roll(count, outcomes):
-    return [(outcome, count * Fraction(times, len(outcomes))) for outcome, times in Counter(outcomes).items()]
+    assert count % len(outcomes) == 0
+    return [(outcome, count // len(outcomes) * times) for outcome, times in Counter(outcomes).items()]
 
 
 def enumerated(matchup, tactics, rounds):
@@ -75,9 +77,11 @@ def test_small_battles_match_enumeration(rules, name):
     assert len(exact) > 1
 
     ours = Counter()
-    for ending, chance in SampledBattle(matchup, tactics, every_roll, rounds=rounds).run(Fraction(1)).items():
+    for ending, chance in SampledBattle(matchup, tactics, every_roll, rounds=rounds).run(CERTAIN).items():
         survivors = sort_out(matchup, {ending: 1})[1]
-        ours[tuple(without_fighters(units) for side in SIDES for units, _ in survivors[side])] += chance
+        ours[tuple(without_fighters(units) for side in SIDES for units, _ in survivors[side])] += Fraction(
+            chance, CERTAIN
+        )
     assert ours == exact
 
     odds = battle_odds(matchup, Terms(policies, rounds=rounds), 20_000, seed=1)
@@ -112,7 +116,7 @@ def test_a_lone_bats_deals_from_two_to_nine(rules):
     matchup, dealt = read_matchup(rules, "BATS", "D7"), set()
     for pick in 1, 4:
         fight = SampledBattle(matchup, [policy.tactics for policy in Terms().policies], every_roll, pick, rounds=1)
-        fight.run(Fraction(1))
+        fight.run(CERTAIN)
         dealt |= {volleys[FEDERATION] for volleys in fight.rounds.first_damage}
     assert dealt == set(range(2, 10))
 

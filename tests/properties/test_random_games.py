@@ -71,7 +71,7 @@ def contents(view):
             seen[id(thing)] = thing
             found += gc.get_referents(thing)
             # The collector does not see into compiled values.
-            found += [getattr(thing, name) for name in getattr(thing, "__match_args__", ())]
+            found += [getattr(thing, name) for name in vars(type(thing)).get("__match_args__", ())]
     return seen
 
 
