@@ -17,7 +17,10 @@ from setuptools import Distribution, Extension
 from setuptools.command.build_ext import build_ext
 
 from compiling.expanding import Expanded, expand
-from fande.compiled import BINARIES, CHECKSUMS, ROOT, SUFFIX, checksums
+from fande import compiled
+from fande.compiled import CHECKSUMS, SUFFIX, checksums
+
+ROOT, BINARIES = Path(compiled.ROOT), Path(compiled.BINARIES)
 
 #: A newer compiler's new warning is no reason to go plain, and floats must round as they do in Python.
 _FLAGS = ["-Wno-error", "-ffp-contract=off", "-fno-plt"]
@@ -30,8 +33,8 @@ _SIGNATURE = re.compile(r'CPyPy_(\w+),\s+[A-Z_| ]+, PyDoc_STR\("[^\n]*?--\\n\\n"
 def core() -> list[str]:
     """The source files that are compiled."""
     settings = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["tool"]["fande"]
-    compiled, plain = ({path for glob in settings[key] for path in ROOT.glob(glob)} for key in ("compiled", "plain"))
-    return sorted(path.relative_to(ROOT).as_posix() for path in compiled - plain if path.name != "__init__.py")
+    listed, plain = ({path for glob in settings[key] for path in ROOT.glob(glob)} for key in ("compiled", "plain"))
+    return sorted(path.relative_to(ROOT).as_posix() for path in listed - plain if path.name != "__init__.py")
 
 
 def compile_core(target: Path) -> None:
@@ -40,8 +43,8 @@ def compile_core(target: Path) -> None:
     # Constants and signatures of the plain files beside the core are built into it too.
     folders = sorted({(ROOT / path).parent for path in paths})
     read = sorted(file.relative_to(ROOT).as_posix() for folder in folders for file in folder.glob("*.py"))
-    built_from = checksums(ROOT, read)
-    if (target / CHECKSUMS).exists() and (target / CHECKSUMS).read_text() == built_from:
+    built_from = checksums(read)
+    if (target / CHECKSUMS).exists() and (target / CHECKSUMS).read_bytes() == built_from:
         return
     _check_compiler()
     with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
@@ -54,7 +57,7 @@ def compile_core(target: Path) -> None:
             kept = target / (name if name.is_relative_to(BINARIES) else BINARIES / name)
             kept.parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(command.get_ext_fullpath(extension.name), kept)
-    (target / CHECKSUMS).write_text(built_from)
+    (target / CHECKSUMS).write_bytes(built_from)
 
 
 def _check_compiler() -> None:

@@ -4,6 +4,7 @@ Only the methods that games spend time in are written. `fande.compiled.classes` 
 """
 
 import ast
+import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
@@ -56,14 +57,15 @@ def _module(source: str, tree: ast.Module, known: Mapping[str, ast.ClassDef]) ->
             after = list(_methods(node, known)) if _kind(node) else []
             lines[node.end_lineno or 0] += "".join(f"\n    {line}" for line in after)
             lines[node.end_lineno or 0] += f"\n{_finishing(node, known)}"
+            fixed = _kind(node) != "define" and len(node.bases) < 2  # mypy has no final field in a generic class
             for field in _own_fields(node):
-                annotation = f"Final[{field.annotation}]" if _kind(node) != "define" else field.annotation
+                annotation = f"Final[{field.annotation}]" if fixed else field.annotation
                 rest = lines[field.node.end_lineno or 0].partition("\n")
                 replace(field.node, f"    {field.name}: {annotation}")
                 lines[field.node.end_lineno or 0] += rest[1] + rest[2]
             for decorator in node.decorator_list if _kind(node) else ():
                 replace(decorator, "")
-            lines[node.lineno] = lines[node.lineno].replace("(NamedTuple)", "")
+            lines[node.lineno] = re.sub(r"\(NamedTuple\)|NamedTuple, ", "", lines[node.lineno])
             if marking := _marking(_ancestry(node, known)[0]):
                 lines[node.lineno] = f"@mypyc_attr({marking})\n{lines[node.lineno]}"
     first = tree.body[1 if "from __future__" in source else 0]  # after the docstring, or what must follow that
@@ -91,10 +93,11 @@ def _kind(node: ast.ClassDef) -> str:
 
 def _marking(root: ast.ClassDef) -> str:
     """What mypyc is told of a class, by the first of its ancestors."""
-    if root.name == "Tactics":
-        return "allow_interpreted_subclasses=True"  # users subclass it
+    if root.name in ("Tactics", "Reader"):  # plain code subclasses them
+        return "allow_interpreted_subclasses=True"
     # The garbage collector need not know of values. A game's listener, though, may hold the game.
-    return "acyclic=True, free_list_len=1" if root.name == "Order" or (_kind(root) and root.name != "Game") else ""
+    value = root.name == "Order" or (_kind(root) and len(root.bases) < 2 and root.name != "Game")
+    return "acyclic=True, free_list_len=1" if value else ""
 
 
 def _switched_off(node: ast.ClassDef, option: str) -> bool:

@@ -26,5 +26,5 @@ class CompileCore(BuildHookInterface[Any]):
             self.app.display_warning(f"fande is installed uncompiled, and will be slower: {error}")
             return
         if version != "editable":
-            build_data["force_include"][str(target / BINARIES)] = BINARIES.as_posix()
+            build_data["force_include"][str(target / BINARIES)] = BINARIES
             build_data.update(infer_tag=True, pure_python=False)

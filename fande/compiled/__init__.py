@@ -4,23 +4,31 @@ The binaries lie in a folder of their own, with a checksum of each source file t
 while every one of those files is unchanged, so an edit always takes effect.
 """
 
-from __future__ import annotations
+# ruff: noqa: PTH
 
 import os
 import sys
 import zlib
 from functools import cache
 from importlib.machinery import EXTENSION_SUFFIXES, ExtensionFileLoader, ModuleSpec
-from pathlib import Path
 
-ROOT = Path(__file__).parent.parent.parent
-BINARIES = Path("fande", "compiled", "binaries")
+ROOT = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
+BINARIES = "fande/compiled/binaries"
 SUFFIX = EXTENSION_SUFFIXES[0]
-CHECKSUMS = BINARIES / f"checksums{SUFFIX}.txt"
+CHECKSUMS = f"{BINARIES}/checksums{SUFFIX}.txt"
 
 
-def checksums(root: Path, paths: list[str]) -> str:
-    return "".join(f"{path} {zlib.crc32((root / path).read_bytes())}\n" for path in paths)
+def _read(path: str) -> bytes:
+    """The bytes of a file of the package, or none if there is no such file."""
+    try:
+        with open(os.path.join(ROOT, path), "rb") as file:
+            return file.read()
+    except FileNotFoundError:
+        return b""
+
+
+def checksums(paths: list[str]) -> bytes:
+    return "".join(f"{path} {zlib.crc32(_read(path))}\n" for path in paths).encode()
 
 
 @cache
@@ -28,13 +36,14 @@ def why_plain() -> str:
     """Why the compiled core is not in use, or nothing if it is."""
     if os.environ.get("FANDE_PLAIN"):
         return "FANDE_PLAIN is set"
-    if not (ROOT / CHECKSUMS).exists():
-        return "it was not compiled for this Python, which takes a C compiler"
-    built_from = (ROOT / CHECKSUMS).read_text()
-    paths = built_from.split()[::2]
-    if not all((ROOT / path).exists() for path in paths) or checksums(ROOT, paths) != built_from:
-        return "its source has changed since it was compiled"
-    return ""
+    built_from = _read(CHECKSUMS)
+    if not built_from:
+        return "it was installed without a C compiler and Python's headers"
+    return (
+        ""
+        if checksums(built_from.decode().split()[::2]) == built_from
+        else "its source has changed since it was compiled"
+    )
 
 
 class _Finder:
@@ -42,10 +51,10 @@ class _Finder:
     def find_spec(name: str, *_: object) -> ModuleSpec | None:
         if not name.startswith("fande."):
             return None
-        binary = ROOT / BINARIES / f"{name.replace('.', '/')}{SUFFIX}"
-        if not binary.exists() or why_plain():
+        binary = os.path.join(ROOT, BINARIES, *name.split(".")) + SUFFIX
+        if not os.path.exists(binary) or why_plain():
             return None
-        spec = ModuleSpec(name, ExtensionFileLoader(name, str(binary)), origin=str(binary))
+        spec = ModuleSpec(name, ExtensionFileLoader(name, binary), origin=binary)
         spec.has_location = True
         return spec
 

@@ -11,7 +11,7 @@ from typing import Any
 from fande.model.position import Ledger, Position, Sortie
 from fande.model.shiplists import read_ships, write_ships
 from fande.model.sides import SIDES, Side
-from fande.model.stacks import plain, stack
+from fande.model.stacks import plain, same, stack
 from fande.rules.economy import amount
 
 Effect = list[Any]
@@ -26,9 +26,10 @@ def between(before: Position, after: Position) -> Iterator[Effect]:
     for side in SIDES:
         for name, old, new in (("ships", before.ships, after.ships), ("bases", before.bases, after.bases)):
             had, has = old[side], new[side]
-            if had is not has and had != has:
-                for hex in sorted([hex for hex in had | has if had.get(hex) is not has.get(hex)]):
-                    if (units := plain(has.get(hex, ()))) != plain(had.get(hex, ())):
+            if had is not has:
+                changed = [hex for hex, units in has.items() if had.get(hex) is not units]
+                for hex in sorted(changed + [hex for hex in had if hex not in has]):
+                    if not same(units := plain(has.get(hex, ())), plain(had.get(hex, ()))):
                         yield [name, side.key, hex, write_ships(units)]
         if before.ledgers[side] != after.ledgers[side]:
             was, now = _entries(before.ledgers[side]), _entries(after.ledgers[side])

@@ -138,8 +138,11 @@ def events_in(steps: Iterable[RecordStep]) -> list[Event]:
 
 
 def store_event(event: Event) -> list[Any]:
-    values = [getattr(event, name) for name in event.__match_args__]  # type: ignore[attr-defined]
-    return [type(event).__name__, *[v.key if type(v) is Side else [*v] if type(v) is tuple else v for v in values]]
+    stored: list[Any] = [type(event).__name__]
+    for name in event.__match_args__:  # type: ignore[attr-defined]
+        value = getattr(event, name)
+        stored.append(value.key if type(value) is Side else [*value] if type(value) is tuple else value)
+    return stored
 
 
 def _dump(value: object) -> str:

@@ -2,7 +2,7 @@
 
 import gc
 from random import Random
-from types import FunctionType
+from types import FunctionType, ModuleType
 
 import pytest
 from hypothesis import given, settings
@@ -67,7 +67,9 @@ def contents(view):
     seen, found = {}, [view]
     while found:
         thing = found.pop()
-        if id(thing) not in seen and not isinstance(thing, (type, FunctionType, Rules, Position, Counter, UnitClass)):
+        if id(thing) not in seen and not isinstance(
+            thing, (type, ModuleType, FunctionType, Rules, Position, Counter, UnitClass)
+        ):
             seen[id(thing)] = thing
             found += gc.get_referents(thing)
             # The collector does not see into compiled values.

@@ -1,6 +1,5 @@
 """Rolls the dice for many samples of a battle at once."""
 
-import collections
 from collections.abc import Callable, Iterable
 from random import Random
 from typing import Any, TypeVar
@@ -21,7 +20,11 @@ class SampleDice:
 
     def __call__(self, count: int, outcomes: list[T]) -> list[tuple[T, int]]:
         """Share out `count` samples among a roll's outcomes, which are listed with the last die turning fastest."""
-        if count >= _WORTH_COUNTING:
-            return list(collections.Counter(self._random.choices(outcomes, k=count)).items())
         random, size = self._random.random, len(outcomes)
-        return [(outcomes[int(random() * size)], 1) for _ in range(count)]
+        if count < _WORTH_COUNTING:
+            return [(outcomes[int(random() * size)], 1) for _ in range(count)]
+        shares: dict[T, int] = {}
+        for _ in range(count):
+            outcome = outcomes[int(random() * size)]
+            shares[outcome] = shares.get(outcome, 0) + 1
+        return list(shares.items())

@@ -39,7 +39,7 @@ class SampledBattle:
         self.matchup, self.rules, self.tactics, self.dice = matchup, matchup.rules, tactics, dice
         self.rounds = Rounds(matchup, tactics, dice, pick)
         self.endings: Counts = defaultdict(int)
-        self._fighting: Counts = defaultdict(int)
+        self._fighting: list[tuple[Battle, Gone, int]] = []
         self._always: Pair[dict[bool, Retreat | Stay]] = ({}, {})  #: answers that do not depend on the battle
         self._last = None if rounds is None else matchup.battle.rounds + rounds
 
@@ -52,9 +52,9 @@ class SampledBattle:
         return self.endings
 
     def _next_round(self) -> Counts:
-        rules, fighting, self._fighting = self.rules, self._fighting, defaultdict(int)
+        rules, fighting, self._fighting = self.rules, self._fighting, []
         fought: Counts = defaultdict(int)
-        for (battle, gone), count in fighting.items():
+        for battle, gone, count in fighting:
             for result in self.rounds.fight(battle, count):
                 fought[course.fought(rules, battle, result.sides, result.dealt), gone] += result.samples
         return fought
@@ -68,7 +68,7 @@ class SampledBattle:
         elif stage is course.END or battle.rounds == self._last:
             self.endings[battle, gone] += count
         elif stage is course.ROUND:
-            self._fighting[battle, gone] += count
+            self._fighting.append((battle, gone, count))
         elif stage is course.RETREAT:
             self._offer_retreat(battle, gone, count, course.retreat_order(battle, stage))
         elif stage is course.APPROACH:
