@@ -15,6 +15,10 @@ class Strength(NamedTuple):
     whole: int  #: the factors of every counter with no cripple
     cripples: int
 
+    def with_depth(self, share: float) -> float:
+        """The battle force, and a share of what stands ready to replace its losses."""
+        return self.line + share * max(0, self.whole - self.line)
+
 
 @lru_cache(maxsize=256)
 def strength(ships: Stack) -> Strength:
@@ -57,6 +61,12 @@ def available(ships: Stack, ruled_out: int = 0) -> Stack:
 
 def guns(bases: Stack) -> int:
     return combat_factors_of(bases)
+
+
+def turns_left(position: Position, side: Side) -> int:
+    """A side's player turns that have not begun."""
+    waiting = position.turn > 0 and position.mover is position.first and side is not position.first
+    return len(position.rules.turns) - position.turn + waiting
 
 
 def margin(position: Position, side: Side) -> int:

@@ -6,9 +6,9 @@ from fande.game import building, moving, opening
 from fande.game.game import View
 from fande.model.errors import Refused
 from fande.players.admiral import defence, fighting, planning, playouts, positioning, spending
-from fande.players.admiral.evaluation import turns_left
-from fande.players.captain import Captain
+from fande.players.captain import Captain, offence
 from fande.rules.orders import Order
+from fande.tactics.estimates import turns_left
 
 
 class Admiral(Captain):
@@ -35,11 +35,12 @@ class Admiral(Captain):
         return positioning.set_up(view, decision, super().setup(view, decision), self._rng(view), self.effort // 2)
 
     def production(self, view: View, decision: building.Production) -> Order:
-        return spending.production(view, decision, super().production(view, decision), self.effort // 8)
+        seeds = playouts.dice(self._rng(view), self.effort // 18)
+        return spending.production(view, decision, super().production(view, decision), self.effort // 8, seeds)
 
     def plan(self, view: View, decision: moving.Movement) -> playouts.Orders:
         """Return every move that it means to make in the rest of this turn."""
-        usual = super().movement(view, decision)
+        usual = offence.wave(decision.position, decision.side, self.weights, last=True)
         return planning.plan(view, usual, self._rng(view), self.effort, decision.answered)
 
     def movement(self, view: View, decision: moving.Movement) -> Order:

@@ -55,7 +55,9 @@ class Planner:
     def openings(self) -> list[Plan]:
         """Return plans to start from: the cheapest targets first, with more or less force, with or without pins."""
         position, enemy = self.view.position, self.view.side.enemy
-        price = {hex: forecast.defence(position, enemy, hex).power / self.evaluator.stakes[hex] for hex in self.targets}
+        price = {
+            hex: forecast.defence(position, enemy, hex).power() / self.evaluator.stakes[hex] for hex in self.targets
+        }
         cheapest = sorted(self.targets, key=price.__getitem__)
         pins = tuple(Task(Goal.PIN, hex) for hex in self.reserves)
         return [
