@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import click
 import numpy as np
-from scipy.optimize import least_squares
+from scipy.optimize import least_squares, lsq_linear
 
 from fande.model.position import Position
 from fande.model.sides import SIDES, Side
@@ -18,6 +18,11 @@ from tuning.common import FIRST_SEED, set_up, store, workers
 
 GAMES_FOR_THE_FORECAST = 600  #: at most; it has few weights, and each try at them goes through every battle
 FACTORS_A_POINT = 25  #: an error of so many attack factors counts as much as one of a point
+
+# The search changes one feature and not the others, so each weight is held to the sign of its true effect.
+FREE, SHARE, GAIN, LOSS = (-np.inf, np.inf), (0.0, 1.0), (0.0, np.inf), (-np.inf, 0.0)
+POINTS_BOUNDS = [FREE, FREE, FREE, SHARE, SHARE, GAIN, GAIN, GAIN, GAIN, LOSS, LOSS]
+MARGIN_BOUNDS = [FREE, FREE, FREE, LOSS, LOSS, GAIN, GAIN, GAIN, GAIN, LOSS, LOSS]
 
 
 class Combat(NamedTuple):
@@ -59,10 +64,10 @@ def _examples(seed: int) -> list[Example]:
     return examples
 
 
-def _fitted(rows: list[tuple[list[float], int]]) -> tuple[list[float], float]:
+def _fitted(rows: list[tuple[list[float], int]], bounds: list[tuple[float, float]]) -> tuple[list[float], float]:
     """The weights that best give some values from their features, and the variance that they leave."""
     features, values = np.array([row for row, _ in rows]), np.array([value for _, value in rows])
-    weights = np.linalg.lstsq(features, values, rcond=None)[0]
+    weights = lsq_linear(features, values, tuple(zip(*bounds, strict=True)), method="bvls").x
     return weights.round(9).tolist(), float(np.var(values - features @ weights))
 
 
@@ -73,8 +78,8 @@ def fit_evaluation(seeds: range) -> None:
             for example in examples:
                 points[example.turns].append((example.outlook, example.points_to_come))
                 margins[example.combats].append((example.outlook, example.final_margin))
-    of_points = {f"points_{turns}": _fitted(points[turns]) for turns in range(MOST_TURNS + 1)}
-    of_margins = {f"margin_{combats}": _fitted(margins[combats]) for combats in range(MOST_COMBATS + 1)}
+    of_points = {f"points_{turns}": _fitted(points[turns], POINTS_BOUNDS) for turns in range(MOST_TURNS + 1)}
+    of_margins = {f"margin_{combats}": _fitted(margins[combats], MARGIN_BOUNDS) for combats in range(MOST_COMBATS + 1)}
     for name, (_, variance) in (of_points | of_margins).items():
         click.echo(f"{name} is known to within {variance**0.5:.1f}")
     weights = {name: weights for name, (weights, _) in (of_points | of_margins).items()}

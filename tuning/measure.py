@@ -1,4 +1,4 @@
-"""Measures the bots against the yardstick, the exploiters and one-line standing orders, on seeds that no tuning uses."""
+"""Measures the bots against the yardstick, the exploiters and one-line standing orders, on seeds of its own."""
 
 from collections.abc import Iterator
 

@@ -106,6 +106,7 @@ class Weights:
     guard_planet: float  #: what a planet's points count for, against a BATS's
     guard_in_hex: float  #: the bonus for standing in a target, and not next to it
     enough_to_matter: float  #: factors; so that a rich post is made strong before a poor one gets anything
+    least_stack: float  #: factors
     post_reach: float  #: the worth of a post for each of the enemy's points within a move of it
     least_post: float  #: points; a post that is worth no more gets no stack
     reserve_cover: float  #: points; the more, the less it matters how many targets a reserve can reach

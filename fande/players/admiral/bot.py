@@ -19,7 +19,7 @@ class Admiral(Captain):
     True
     """
 
-    effort = 75  #: simulations for the plan of a turn; every other search takes a share of this many
+    effort = 36  #: simulations for the plan of a turn; every other search takes a share of this many
 
     def __init__(self, seed: int = 0, effort: int | None = None) -> None:
         super().__init__(seed)
@@ -82,6 +82,18 @@ class Admiral(Captain):
         if not _enemy_moves_again(view):
             return usual
         return positioning.name_reserves(view, decision, usual, self._rng(view), self.effort // 10)
+
+
+class Commodore(Admiral):
+    """A quick searcher, between the captain and the admiral."""
+
+    effort = 8
+
+
+class FleetAdmiral(Admiral):
+    """The admiral with four times as long to think."""
+
+    effort = 144
 
 
 def _enemy_moves_again(view: View) -> bool:

@@ -12,6 +12,7 @@ from fande.model.sides import SIDES, Pair, Side
 from fande.model.stacks import Stack
 from fande.model.units import Counter
 from fande.rules import victory
+from fande.rules.count import combat_factors
 from fande.tactics import estimates
 from fande.tactics.weights import stored
 
@@ -116,7 +117,9 @@ def _weighed(weights: list[float], features: list[float]) -> float:
 
 def _error_of_margin(position: Position, side: Side) -> int:
     """Return how far the quick margin overstates the true one, which is too slow to work out in every playout."""
-    return estimates.margin(position, side) - victory.margin(position, side)
+    refilled = [ship.but(fighters=ship.capacity) for ship in position.fleet(side)]
+    true = combat_factors(position.rules, refilled) - position.rules.figures.victory.threshold
+    return estimates.margin(position, side) - true
 
 
 def fleet_factors(position: Position, side: Side) -> tuple[int, int]:

@@ -14,7 +14,7 @@ from fande.rules.movement import reserves
 
 ODDS = (1.15, 1.4, 1.8, 2.5, 4.0)
 BEST_PLANS = 3
-SIMULATIONS_PER_PLAYOUT = 25
+SIMULATIONS_PER_PLAYOUT = 18
 WAVES = 4
 LEAST_WAVE = 2  #: moves
 
