@@ -63,6 +63,8 @@ class Evaluator:
         self.error = [0 if self.turns[each] else _error_of_margin(position, each) for each in SIDES]
 
     def __call__(self, position: Position, forecasts: Pair[Forecast] = NO_BATTLES) -> int:
+        if position.phase == "over":
+            return POINT * final_score(position, self.side)
         standings = [self._standing(position, side, forecasts[side]) for side in SIDES]
         combats, scores = min(sum(self.turns), MOST_COMBATS), []
         for side in SIDES:
@@ -106,6 +108,11 @@ class Evaluator:
             float(ledger.ep) + FACTORS_PER_COMMAND_POINT * ledger.command_points,
             estimates.margin(position, side) - self.error[side] - COUNT_PER_LOSS * forecast.losses,
         )
+
+
+def final_score(position: Position, side: Side) -> int:
+    own, enemy = victory.score(position, side), victory.score(position, side.enemy)
+    return victory.tournament_score(position.rules, own, enemy)
 
 
 def _weighed(weights: list[float], features: list[float]) -> float:
