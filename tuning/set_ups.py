@@ -8,7 +8,6 @@ from fande.lab.optimize import optimize
 from fande.lab.workers import cores
 from fande.model.ruleset import load_rules
 from fande.model.sides import SIDES
-from fande.rules.orders import Place, Reserve
 from fande.tactics.weights import FOLDER, stored
 
 TURN_ORDERS: tuple[Moving, ...] = ("first", "second")
@@ -21,11 +20,14 @@ def search(games: int, seed: int) -> None:
     for side in SIDES:
         lines.append(f"[{side.key}]")
         for moving in TURN_ORDERS:
-            text = f"side: {side}\nsetup\n{stored('set-ups')[side.key][moving]}"
-            present = Entrant.from_orders(load_rules(), text, "the present set-up")
+            orders = stored("set-ups")[side.key][moving].splitlines()
+            present = Entrant.from_orders(
+                load_rules(), "\n".join([f"side: {side}", "setup", *orders]), "the present one"
+            )
             found = optimize(side, games=games, starts=[present], moving=moving, seed=FIRST_STUDY + seed, jobs=cores())
             best, own = (trial.form.tournament_score.mean for trial in found.confirmation.trials)
             click.echo(f"{side}, moving {moving}: {best - own:+.1f} on fresh dice")
-            orders = [order for order in found.best.orders if isinstance(order, Place | Reserve)]
-            lines += [f'{moving} = """', *map(str, orders), '"""']
+            if best > own:
+                orders = list(map(str, found.best.orders))
+            lines += [f'{moving} = """', *orders, '"""']
     (FOLDER / "set-ups.toml").write_text("\n".join(lines) + "\n", "utf-8")
