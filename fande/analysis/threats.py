@@ -180,7 +180,7 @@ def _follows(table: Position, side: Side, order: React, before: Sighting, target
     shadows.put_ships(side, to, ())
     reaction.react(shadows, side, order, before)
     reaction.update_shadows(shadows, side, move_over=False)
-    onward = reaction.choices(shadows, side, Sighting(target, target), shadows.rules.board.next_to[target])
+    onward = reaction.choices(shadows, side, Sighting(target, target), only_into=True)
     return any(isinstance(step, React) and step.path[0] == to for step in onward)
 
 

@@ -57,7 +57,7 @@ def odds(
     klingon: str,
     attacker: Side | str | None = None,
     *,
-    policy: Ways = "good play",
+    policy: Ways = "captain",
     intensity: int | None = None,
     rounds: int | None = None,
     samples: int = SAMPLES,
@@ -80,7 +80,7 @@ def least_force(
     *,
     goal: str | None = None,
     chance: float = 0.9,
-    policy: Ways = "good play",
+    policy: Ways = "captain",
     intensity: int | None = None,
     rounds: int | None = None,
     samples: int = SAMPLES,
@@ -97,7 +97,7 @@ def least_force(
     return calculator.least_force(pool, Terms(_policies(pool, policy), intensity, rounds), goal, chance, samples, seed)
 
 
-def odds_of(decision: Decision, *, policy: Ways = "good play", samples: int = 200, seed: int = 0) -> Odds:
+def odds_of(decision: Decision, *, policy: Ways = "captain", samples: int = 200, seed: int = 0) -> Odds:
     """Work out the odds of the battle that a decision is about. Raises `Refused` if it is about none.
 
     >>> game = fande.new_game(seed=1)

@@ -54,7 +54,7 @@ def command(
     """Start GAME, or check what your opponent added to it and make every step that you owe.
 
     GAME is the one file that goes back and forth. The dice come from secrets of both players, so neither can
-    foresee them. P is a bot (such as captain or admiral), an orders file, or module:Class.
+    foresee them. P is a bot (passive, random, captain, admiral), an orders file, or module:Class.
 
     \b
     Example:

@@ -29,7 +29,7 @@ def command(
 ) -> None:
     """Play two players against each other, and give the results with 95% intervals.
 
-    A and B are bots (such as captain or admiral), orders files, or module:Class. Each pair of games
+    A and B are bots (passive, random, captain, admiral), orders files, or module:Class. Each pair of games
     has the same dice, with sides and first move exchanged. An orders file keeps its own side, so then only
     the first move alternates. Ctrl-C reports the games finished so far.
 

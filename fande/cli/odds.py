@@ -6,7 +6,7 @@ from threading import Timer
 
 import click
 
-from fande.analysis.odds import GOALS, SAMPLES, Terms, battle_odds, least_force, load_policy, read_chance, read_matchup
+from fande.analysis.odds import GOALS, SAMPLES, Terms, battle_odds, least_force, load_policy, read_matchup
 from fande.cli import common
 from fande.model.ruleset import Rules
 from fande.model.sides import FEDERATION, KLINGON, Side
@@ -15,11 +15,19 @@ from fande.views import odds as views
 PATIENCE = 4  #: seconds
 
 
+def _chance(text: str) -> float:
+    try:
+        number = float(text.strip().removesuffix("%").replace(",", "."))
+    except ValueError:
+        raise ValueError("write it as 90, 90% or 0.9") from None
+    return number / 100 if "%" in text or number > 1 else number
+
+
 @click.command("odds")
 @click.option("--fed", "--federation", required=True, metavar="LIST", help="All that the Federation has in the hex.")
 @click.option("--klingon", required=True, metavar="LIST", help="All that the Klingons have in the hex.")
 @click.option("--attacker", type=common.SIDE, help="Needed unless one side has a base or a planet.")
-@click.option("--policy", default="good-play", metavar="POLICY", show_default=True, help="How both sides fight.")
+@click.option("--policy", default="captain", metavar="POLICY", show_default=True, help="How both sides fight.")
 @click.option("--fed-policy", metavar="POLICY", help="How the Federation fights.")
 @click.option("--klingon-policy", metavar="POLICY", help="How the Klingons fight.")
 @click.option("--intensity", type=int, metavar="N", help="Fix each side's pick.")
@@ -30,7 +38,7 @@ PATIENCE = 4  #: seconds
     type=click.Choice(GOALS, case_sensitive=False),
     help="The job for --least.  [default: kill a base or planet, else hold the hex]",
 )
-@click.option("--chance", type=read_chance, metavar="PERCENT", help="How often it must succeed.  [default: 90]")
+@click.option("--chance", type=_chance, metavar="PERCENT", help="How often it must succeed.  [default: 90]")
 @click.option("--samples", type=int, default=SAMPLES, metavar="N", show_default=True, help="How many battles to fight.")
 @click.option("--seed", type=int, metavar="N", help="Fixes the dice, so that the result can be repeated.")
 @common.rules_option
@@ -57,8 +65,8 @@ def command(
     A LIST holds ships and bases, and may add 'minor planet' or 'major planet' (with its starting PDUs unless you
     list others), '6 fighters', '2 command points' or 'out of supply'.
 
-    A POLICY is good-play, captain, to-the-death, all-out or cautious; or standing orders such as 'direct BATS,
-    retreat when crippled >= 4'; or an orders file.
+    A POLICY is captain, to-the-death, all-out or cautious; or standing orders such as 'direct BATS, retreat when
+    crippled >= 4'; or an orders file.
 
     \b
     Examples:

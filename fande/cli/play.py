@@ -61,7 +61,7 @@ def command(
 ) -> None:
     """Play a whole game and score it.
 
-    P is a bot (such as captain or admiral), human, an orders file, or module:Class. A game with a person
+    P is a bot (passive, random, captain, admiral), human, an orders file, or module:Class. A game with a person
     in it is saved after every answer, in game.fande or the like unless --out names a file.
 
     \b

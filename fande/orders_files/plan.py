@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 LONGEST_PLAN = 2**20
 MOST_LINES = 5000
-BOTS = ("passive", "random", "captain", "commodore", "admiral", "fleet-admiral")
+BOTS = ("passive", "random", "captain", "admiral")
 
 #: The decision that each kind of order answers, in a turn.
 DECISIONS: dict[type[o.Order], str] = {

@@ -20,9 +20,7 @@ BOTS = {
     "passive": "fande.players.base:Player",
     "random": "fande.players.random_player:RandomPlayer",
     "captain": "fande.players.captain:Captain",
-    "commodore": "fande.players.admiral.bot:Commodore",
     "admiral": "fande.players.admiral:Admiral",
-    "fleet-admiral": "fande.players.admiral.bot:FleetAdmiral",
 }
 _CLASS_PATH = re.compile(r"[A-Za-z_][\w.]*:[A-Za-z_]\w*")
 

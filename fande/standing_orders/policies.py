@@ -9,7 +9,6 @@ from fande.tactics.policy import Tactics
 
 #: Each named policy, as the standing orders by which it differs from the captain's tactics.
 POLICIES = {
-    "good play": "",
     "captain": "",
     "to the death": "never retreat",
     "all out": "never retreat, intensity {highest}, pursue",
@@ -21,19 +20,16 @@ class Policy(NamedTuple):
     name: str
     tactics: Tactics
     orders: tuple[str, ...] = ()  #: the standing orders in force; the captain decides whatever they leave open
-    does: str = ""  #: what good play has turned out to be, in words
 
 
 CAPTAIN = Policy("captain", Tactics())
-#: The odds put in its place the way of fighting that they find to be best in the battle.
-GOOD_PLAY = Policy("good play", Tactics())
 
 
 def read_policy(rules: Rules, side: Side, text: str) -> Policy:
     """Read a policy's name, or some standing orders. This opens no file, so it may be given text from a request."""
     name = policy_name(text)
-    if name in ("", GOOD_PLAY.name, CAPTAIN.name):
-        return CAPTAIN if name == CAPTAIN.name else GOOD_PLAY
+    if name in ("", CAPTAIN.name):
+        return CAPTAIN
     # Imported here so that the default policy does not wait for the orders language.
     from fande.standing_orders.choices import OrderedTactics
     from fande.standing_orders.clauses import OutsideBattle

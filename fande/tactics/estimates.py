@@ -9,17 +9,11 @@ from fande.model.sides import Side
 from fande.model.stacks import Stack, combat_factors_of
 from fande.model.units import Counter
 
-_PARTS = 12  #: of a factor, so that a group of up to four places divides evenly
-
 
 class Strength(NamedTuple):
     line: int  #: the factors of a good battle force
     whole: int  #: the factors of every counter with no cripple
     cripples: int
-
-    def with_depth(self, share: float) -> float:
-        """The battle force, and a share of what stands ready to replace its losses."""
-        return self.line + share * max(0, self.whole - self.line)
 
 
 @lru_cache(maxsize=256)
@@ -32,30 +26,28 @@ def strength(ships: Stack) -> Strength:
     return Strength(_best_places(ships, rating + 1), whole, cripples)
 
 
-def _best_places(ships: Stack, room: int, counted: bool = False) -> int:
-    """The factors in so many places, as if a group's were shared among its places. See `_per_place` for `counted`.
+def _best_places(ships: Stack, room: int, parts: int = 1) -> int:
+    """The factors in so many places, sharing a group's among its places to the nearest of so many parts.
 
     The weakest are dropped a grade at a time, which is quicker than sorting since there are few grades.
     """
     total, spare, dropped = 0, -room, -1
     for ship in ships:
-        total += _per_place(ship, counted) * ship.places
+        total += _per_place(ship, parts) * ship.places
         spare += ship.places
     while spare > 0:
         weakest, places = total + 1, 0
         for ship in ships:
-            each = _per_place(ship, counted)
+            each = _per_place(ship, parts)
             if dropped < each <= weakest:
                 weakest, places = each, ship.places + (places if each == weakest else 0)
         total -= weakest * min(places, spare)
         spare, dropped = spare - places, weakest
-    return total // _PARTS if counted else total
+    return total // parts
 
 
-def _per_place(ship: Counter, counted: bool) -> int:
-    """Its combat factors or, in `_PARTS`, what it will add to the 300 count once it has its fighters back."""
-    factors = _PARTS * (ship.attack + ship.capacity) if counted else ship.combat_factors
-    return factors if ship.places == 1 else factors // ship.places
+def _per_place(ship: Counter, parts: int) -> int:
+    return ship.combat_factors * parts if ship.places == 1 else ship.combat_factors * parts // ship.places
 
 
 def available(ships: Stack, ruled_out: int = 0) -> Stack:
@@ -65,12 +57,6 @@ def available(ships: Stack, ruled_out: int = 0) -> Stack:
 
 def guns(bases: Stack) -> int:
     return combat_factors_of(bases)
-
-
-def turns_left(position: Position, side: Side) -> int:
-    """A side's player turns that have not begun."""
-    waiting = position.turn > 0 and position.mover is position.first and side is not position.first
-    return len(position.rules.turns) - position.turn + waiting
 
 
 def margin(position: Position, side: Side) -> int:
@@ -84,4 +70,4 @@ def margin(position: Position, side: Side) -> int:
         if ship.command > ratings[0]:
             ratings[0] = ship.command
             ratings.sort()
-    return _best_places(tuple(fleet), sum(ratings) + victory.forces, counted=True) - victory.threshold
+    return _best_places(tuple(fleet), sum(ratings) + victory.forces, 12) - victory.threshold

@@ -7,7 +7,6 @@ from fande.model.hexes import Hex
 from fande.model.position import Position
 from fande.model.ruleset import Rules
 from fande.model.sides import Side
-from fande.rules import victory
 from fande.rules.combat.battle import Battle, Combatant
 from fande.tactics import estimates
 
@@ -44,27 +43,8 @@ class Situation:
     @property
     def margin(self) -> int:
         """Roughly how far the 300 count is above the threshold, when that could matter."""
-        return self._margin_of(self.side)
-
-    @property
-    def enemy_margin(self) -> int:
-        return self._margin_of(self.side.enemy)
-
-    def _margin_of(self, side: Side) -> int:
         position = self.position
-        return AMPLE_MARGIN if position is None or position.turn == 1 else estimates.margin(position, side)
-
-    @property
-    def last_turn(self) -> bool:
-        return self.position is not None and self.position.turn == len(self.rules.turns)
-
-    def points(self, defending: Combatant) -> int:
-        """What the attacker can still score here. Off the map, a planet is taken to be a minor one."""
-        bats = bool(defending.bases) and defending.bases[0].is_bats
-        planet = self.rules.board.planets.get(self.hex or 0, "minor") if defending.planet else ""
-        return victory.points_left(
-            self.rules, self._battle.attacker, bats, bats and defending.bases[0].crippled, planet
-        )
+        return AMPLE_MARGIN if position is None or position.turn == 1 else estimates.margin(position, self.side)
 
 
 def situation(decision: battlefield.InField | rounds.ForceChoice | rounds.InRound) -> Situation:

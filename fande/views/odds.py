@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from math import ceil, floor
-from textwrap import wrap
 from typing import Any
 
 from fande.analysis.odds import Estimate, LeastForce, Matchup, Odds, Policy, SideOdds
 from fande.model.shiplists import write_ships
-from fande.model.sides import FEDERATION, SIDES, Side
+from fande.model.sides import SIDES, Side
 from fande.model.stacks import Stack, combat_factors_of, factors_of, ships_in
 from fande.model.words import plural, sentence, whole_percent
 
@@ -46,7 +45,7 @@ def _side_json(odds: Odds, side: Side) -> dict[str, Any]:
     own, policy = odds.sides[side], odds.terms.policies[side]
     return {
         "force": odds.matchup.written(side),
-        "policy": {"name": policy.name, "orders": list(policy.orders), "does": policy.does},
+        "policy": {"name": policy.name, "orders": list(policy.orders)},
         **_estimates({name: getattr(own, name) for name in ("holds", "retreats", *FIGURES)}),
         "count_before": own.count_before,
         "by_class": {
@@ -100,12 +99,6 @@ def odds_lines(odds: Odds, narrow: bool = False) -> Iterator[str]:
 
 
 def least_lines(least: LeastForce, narrow: bool = False) -> Iterator[str]:
-    yield from least_summary(least)
-    yield ""
-    yield from odds_lines(least.odds, narrow)
-
-
-def least_summary(least: LeastForce) -> Iterator[str]:
     pool = least.pool.battle.sides[least.pool.attacker].ships
     job = f"{least.goal} {least.wanted * 100:g}% of the time"
     yield f"Out of {write_ships(pool)},"
@@ -118,6 +111,8 @@ def least_summary(least: LeastForce) -> Iterator[str]:
         yield f"It does so in {_chance(least.chance).strip()}."
     every = "every lesser one among them" if least.complete else "out of too many to try them all"
     yield f"{plural(least.trials, 'force')} tried, {every}."
+    yield ""
+    yield from odds_lines(least.odds, narrow)
 
 
 def _force(matchup: Matchup, side: Side, policy: Policy) -> Iterator[str]:
@@ -125,14 +120,7 @@ def _force(matchup: Matchup, side: Side, policy: Policy) -> Iterator[str]:
     size = _size(own.ships, combat_factors_of(own.ships + own.bases) + own.visitors)
     yield f"{side} {'attacks' if side is matchup.attacker else 'defends'} with {size}"
     yield f"  {matchup.written(side)}"
-    yield from wrap(conduct(side, policy), WIDTH, initial_indent="  ", subsequent_indent="  ")
-
-
-def conduct(side: Side, policy: Policy) -> str:
-    """How a side fights, in words."""
-    if policy.does:
-        return f"The {side}{'' if side is FEDERATION else ' side'} {policy.does}."
-    return f"Policy: {policy.name}" + (f" ({'; '.join(policy.orders)})" if policy.orders else "")
+    yield f"  Policy: {policy.name}" + (f" ({'; '.join(policy.orders)})" if policy.orders else "")
 
 
 def _size(ships: Stack, factors: int) -> str:

@@ -19,7 +19,7 @@ from fande.model.sides import FEDERATION, KLINGON, SIDES, pair
 from fande.model.stacks import stack
 from fande.players.admiral import Admiral, forecast, playouts, spending
 from fande.players.admiral.comparing import best_order
-from fande.players.admiral.evaluation import POINT, Evaluator
+from fande.players.admiral.evaluation import POINT, Evaluator, turns_left
 from fande.players.admiral.tasks import Goal, Task, TaskRunner
 from fande.players.captain import Captain
 from fande.players.captain.targets import targets
@@ -29,7 +29,6 @@ from fande.rules import orders as o
 from fande.rules import victory
 from fande.rules.movement import reserves
 from fande.rules.setup import empty_table
-from fande.tactics.estimates import turns_left
 
 pytestmark = pytest.mark.slow
 
@@ -183,7 +182,7 @@ def test_turns_left_counts_the_second_players_turn(rules):
 
 
 def test_the_evaluation_of_a_finished_game_is_its_tournament_score(rules):
-    position = table(rules, {}, {}, turn=3, phase="over")
+    position = table(rules, {}, {}, turn=3)
     position.destroyed_bats = ((FEDERATION, 2010), (KLINGON, 1811), (KLINGON, 1813))
     position.put_ships(KLINGON, 1311, position.ships[KLINGON][1311][:32])  # 288 factors
     assert [Evaluator(position, side)(position) / POINT for side in SIDES] == [18, -24]
@@ -197,7 +196,7 @@ def test_the_forecast_agrees_with_the_referee_on_clear_cases(rules, defenders, a
     ends = [playouts.play(game_from(position, SeededDice(seed)), playouts.combat_over) for seed in range(20)]
     mean = sum(victory.score(game.position, KLINGON) for game in ends) / len(ends)
     outlook = forecast.battles(position, targets(position, FEDERATION))[KLINGON]
-    assert outlook.bats == pytest.approx(mean, abs=0.3)
+    assert outlook.points == pytest.approx(mean, abs=0.3)
 
 
 def test_a_comparison_sees_a_small_gain_through_shared_luck_and_ignores_a_tie():

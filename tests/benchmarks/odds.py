@@ -26,7 +26,7 @@ from fande.model.stacks import stack
 from fande.players.captain import Captain
 from fande.players.turns import take_turn
 
-TARGET = 1.0
+TARGET = 2.0
 FIXED = [
     ("BATS, CC, 4xCA, 3xDD, 6xFF", "C8, D7C, 6xD7, 4xD6, 4xD5, 4xF5"),
     ("BATS, DN, CC, 3xCA, 3xNCL, 2xDD, 4xFF", "C8, D7C, 4xD7, 3xD6, D6M, D6D, 2xD5, 2xF5Q, F5S"),
@@ -81,7 +81,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--drawn", type=int, default=12)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--policy", default="good-play")
+    parser.add_argument("--policy", default="captain")
     options = parser.parse_args()
     random, policy = Random(options.seed), ("--policy", options.policy)
     battles = FIXED + [drawn_battle(random, SIDES[number % 2]) for number in range(options.drawn)]

@@ -2,16 +2,12 @@ import pytest
 
 from fande.game.dice import SeededDice
 from fande.game.sequence import new_game
-from fande.model.ruleset import load_rules
-from fande.model.sides import FEDERATION, KLINGON, SIDES, pair
-from fande.orders_files.plan import load_plan, shipped_plans
-from fande.players import exploiters
+from fande.model.sides import FEDERATION, SIDES, pair
 from fande.players.base import Player
 from fande.players.captain import Captain
-from fande.players.captain.targets import targets
-from fande.players.lookup import following
+from fande.players.captain.targets import stakes, targets
+from fande.players.exploiters import Doomstack, Raider, Turtle
 from fande.players.random_player import RandomPlayer
-from fande.players.setting_up import set_up
 from fande.players.turns import play_out, take_turn
 from fande.rules.movement import reserves
 from fande.rules.orders import Move, Reserve
@@ -34,7 +30,7 @@ def test_the_captain_fights_spends_and_guards_its_margin(rules):
     assert sum(tally.penalty for game in played for tally in game.result().tallies) < 24
 
 
-@pytest.mark.parametrize("opponent", [Player, RandomPlayer, *exploiters.EVERY])
+@pytest.mark.parametrize("opponent", [Player, RandomPlayer, Doomstack, Turtle, Raider])
 def test_the_captain_outscores_one_idea_players(rules, opponent):
     results = [(side, game.result().tallies) for side, game in games(rules, opponent, 8)]
     assert sum(tallies[side].score - tallies[side.enemy].score for side, tallies in results) > 8
@@ -64,41 +60,4 @@ def test_a_crippled_bats_is_worth_only_the_point_that_is_left(rules):
     position.put_bases(FEDERATION, 2010, (position.bases[FEDERATION][2010][0].but(crippled=True),))
     position.scarred_bats = ((FEDERATION, 2010),)
     points = targets(position, FEDERATION)
-    assert (points[2010], points[2012]) == (1, 2)
-
-
-def test_a_strong_garrison_comes_out_to_meet_two_frigates():
-    game = table.game({2010: "CC, 5xCA, 6xFF"}, {2010: "2xF5"})
-    assert captains(table.until(game, "approach", FEDERATION), game) == "accept approach"
-
-
-def test_a_reserve_keeps_its_flagship_when_one_frigate_raids_the_next_hex():
-    game = table.game({2011: "DN, 5xCA"}, {1911: "F5"}, phase="movement")
-    reserves.name(game.edit(), FEDERATION, Reserve(2011))
-    game.answer(Move((1911, 2012)))
-    assert "DN" not in captains(game.decision(FEDERATION), game)
-
-
-def test_it_moves_again_once_it_has_seen_the_reactions(rules):
-    game = new_game(rules, SeededDice(1), FEDERATION)
-    answers = []
-    while game.position.phase != "reserve movement":
-        if (decision := game.decision()).name == "movement":
-            answers.append(captains(decision, game))
-        take_turn(game, Captain(), decision)
-    assert len(answers) == 2 and "move" in answers[1] and "done" not in answers[0]
-
-
-def test_moving_second_it_looks_at_the_enemys_set_up(rules):
-    answers = set()
-    for name in shipped_plans():
-        plan = load_plan(rules, name)
-        position = set_up(rules, {plan.side: following(plan)(0), plan.side.enemy: Captain()})
-        answers.add((plan.side, tuple(sorted(position.ships[plan.side.enemy]))))
-    assert len(answers) > 2
-
-
-def test_it_sets_up_a_fleet_that_house_rules_have_changed():
-    rules = load_rules('[scenario.klingon.fleets.East]\nships = "C8, 5xD7"\n')
-    placed = set_up(rules, {KLINGON: Captain()})
-    assert not placed.ledgers[KLINGON].unplaced and placed.so_far.reserves_named[KLINGON] == 2
+    assert (points[2010], points[2012], stakes(position, FEDERATION)[2010]) == (1, 2, 1)

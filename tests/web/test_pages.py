@@ -29,14 +29,6 @@ def test_the_calculators_examples_work(site, query, monkeypatch):
     assert "holds the hex" in site.client.get("/odds", params=query).text
 
 
-def test_the_calculator_finds_the_least_force_and_says_how_each_side_fights(site):
-    query = {"federation": "BATS*", "klingon": "C8, 3xD7", "least": "on", "chance": "80%", "samples": 200}
-    assert "The Klingon side picks intensity 4" in site.client.get("/odds", params=query).text
-    found = site.client.get("/odds", params=query | {"json": "on"}).json()
-    assert (found["least"]["force"], found["least"]["wanted"], found["samples"]) == ("C8", 0.8, 200)
-    assert "is not a chance" in site.client.get("/odds", params=query | {"chance": "most"}).text
-
-
 def test_a_refused_question_keeps_what_was_typed(site):
     reply = site.client.get("/odds", params={"federation": "BATS, 3xD7", "klingon": "F5"})
     assert reply.status_code == 400

@@ -6,23 +6,21 @@ more and more samples until its interval clears the chance wanted or falls under
 """
 
 import collections
-import math
 import time
 from collections.abc import Callable, Iterator
 from itertools import combinations_with_replacement, islice
 from typing import NamedTuple
 
-from fande.analysis.odds.goals import SampleOutcome, read_goal
 from fande.analysis.odds.matchup import Matchup
-from fande.analysis.odds.sampling import SAMPLES, WELL_PLAYED, Odds, Terms, battle_odds, check_terms, settled
+from fande.analysis.odds.sampling import BY_CAPTAINS, SAMPLES, Odds, SampleOutcome, Terms, battle_odds, check_terms
 from fande.analysis.statistics import Estimate
-from fande.model.errors import Malformed, Refused
+from fande.model.errors import Refused, nearest
 from fande.model.stacks import Stack, factors_of, ships_in, stack, without
 
+GOALS = ("kill", "cripple", "hold")
 HIGHEST_CHANCE = 0.99
 MOST_TRIALS = 1000
 _STAGES = (4, 16, 64, 256, 1024, 4096)
-_STANCE_SAMPLES = 64
 
 
 class LeastForce(NamedTuple):
@@ -45,42 +43,56 @@ class LeastForce(NamedTuple):
 
 def least_force(
     pool: Matchup,
-    terms: Terms = WELL_PLAYED,
+    terms: Terms = BY_CAPTAINS,
     goal: str | None = None,
     chance: float = 0.9,
     samples: int = SAMPLES,
     seed: int = 0,
-    seconds: float | None = None,
 ) -> LeastForce:
-    """Pick from the attacker's ships. The goal is by default to kill a base or planet, and else to hold the hex.
-
-    Given `seconds`, the search settles for the least force that it has found by then.
-    """
+    """Pick from the attacker's ships. The goal is by default to kill a base or planet, and else to hold the hex."""
     check_terms(pool, terms, samples)
     if not 0.01 <= chance <= HIGHEST_CHANCE:
         raise Refused(f"the chance must be from 1% to {HIGHEST_CHANCE:.0%}")
     if not pool.battle.sides[pool.attacker].ships:
         raise Refused(f"the {pool.attacker} side attacks, and has no ships to pick from")
-    began, (words, done) = time.perf_counter(), read_goal(pool, goal)
-    terms = terms._replace(goal=goal)
-    search = _Search(pool, terms, done, chance, seed, began + seconds if seconds else math.inf)
+    began, (words, done) = time.perf_counter(), _goal(pool, goal)
+    search = _Search(pool, terms, done, chance, seed)
     while True:
         complete = search.run()
         ships = search.best or search.pool
-        odds = battle_odds(_led(pool, ships), terms, samples, seed, seconds and seconds / 4)
+        odds = battle_odds(_led(pool, ships), terms, samples, seed)
         estimate = odds.chance(done)
         if estimate.mean >= chance or not search.best:
-            found, taken = ships if estimate.mean >= chance else None, time.perf_counter() - began
-            return LeastForce(pool, words, chance, found, estimate, odds, search.trials, complete, taken)
+            found, seconds = ships if estimate.mean >= chance else None, time.perf_counter() - began
+            return LeastForce(pool, words, chance, found, estimate, odds, search.trials, complete, seconds)
         search.verdicts[ships] = False  # of many forces near the mark, it passed by luck
 
 
-def read_chance(text: str) -> float:
-    try:
-        number = float(text.strip().removesuffix("%").replace(",", "."))
-    except ValueError:
-        raise Malformed(f"{text.strip()[:40]!r} is not a chance", "write it as 90, 90% or 0.9") from None
-    return number / 100 if "%" in text or number > 1 else number
+def _goal(pool: Matchup, goal: str | None) -> tuple[str, Callable[[SampleOutcome], bool]]:
+    """Return a goal in words, and a function that says whether an outcome reaches it."""
+    defending = pool.battle.sides[pool.defender]
+    station = next((base.kind for base in defending.bases if "base" in base.traits), None)
+    goal = goal or ("kill" if defending.planet or defending.bases else "hold")
+    if goal not in GOALS:
+        raise Refused(f"{goal[:40]!r} is not a goal", nearest(goal, GOALS) or f"name one of {', '.join(GOALS)}")
+    if goal == "hold":
+        return "takes the hex", lambda outcome: outcome.holder is pool.attacker
+    if goal == "cripple":
+        if station is None:
+            raise Refused("there is no base to cripple", "make the goal 'kill' or 'hold'")
+        return (
+            f"cripples or destroys the {station.name}",
+            lambda outcome: all(base.crippled for base in outcome.bases if base.kind is station),
+        )
+    if defending.planet:
+        return (
+            "devastates the planet" + (f" and destroys the {station.name}" if station else ""),
+            lambda outcome: outcome.devastated and all(base.kind is not station for base in outcome.bases),
+        )
+    if defending.bases:
+        kind = station or defending.bases[0].kind
+        return f"destroys the {kind.name}", lambda outcome: all(base.kind is not kind for base in outcome.bases)
+    return "destroys every ship", lambda outcome: not outcome.ships
 
 
 def _size(ships: Stack) -> tuple[int, int]:
@@ -95,13 +107,11 @@ def _led(pool: Matchup, ships: Stack) -> Matchup:
 
 class _Search:
     def __init__(
-        self, pool: Matchup, terms: Terms, done: Callable[[SampleOutcome], bool], chance: float, seed: int, until: float
+        self, pool: Matchup, terms: Terms, done: Callable[[SampleOutcome], bool], chance: float, seed: int
     ) -> None:
-        self._until = until
         self.matchup, self.terms, self.done, self.chance, self.seed = pool, terms, done, chance, seed
         self.pool = pool.battle.sides[pool.attacker].ships
         self.verdicts: dict[Stack, bool] = {}
-        self._likely = settled(pool, terms, _STANCE_SAMPLES, relax=False)  #: as the last force that was enough fought
 
     @property
     def trials(self) -> int:
@@ -110,10 +120,6 @@ class _Search:
     @property
     def best(self) -> Stack | None:
         return min((ships for ships, enough in self.verdicts.items() if enough), key=_size, default=None)
-
-    @property
-    def _late(self) -> bool:
-        return self.trials > 0 and time.perf_counter() > self._until
 
     def run(self) -> bool:
         """Search, and say whether every force less than the best was tried."""
@@ -126,7 +132,7 @@ class _Search:
         if len(rest) > room:
             return False
         next(filter(self._passes, sorted((ships for ships in rest if _size(ships) < bound), key=_size)), None)
-        return not self._late
+        return True
 
     def _first_enough(self) -> Stack | None:
         """Find by bisection how few of the best ships are enough."""
@@ -152,24 +158,13 @@ class _Search:
         return sorted(ranked, key=ranked.__getitem__)
 
     def _passes(self, ships: Stack) -> bool:
-        if ships not in self.verdicts and self.trials < MOST_TRIALS and not self._late:
+        if ships not in self.verdicts and self.trials < MOST_TRIALS:
             self.verdicts[ships] = self._trial(_led(self.matchup, ships))
         return self.verdicts.get(ships, False)
 
     def _trial(self, matchup: Matchup) -> bool:
-        """Most forces fall well short, so good play is worked out only for one that is enough in the likely stances."""
-        if not self._enough(matchup, self._likely):
-            return False
-        terms = settled(matchup, self.terms, _STANCE_SAMPLES, relax=False)
-        same = [policy.does for policy in terms.policies] == [policy.does for policy in self._likely.policies]
-        if not same and not self._enough(matchup, terms):
-            return False
-        self._likely = terms
-        return True
-
-    def _enough(self, matchup: Matchup, terms: Terms) -> bool:
         for stage, samples in enumerate(_STAGES, 1):
-            estimate = battle_odds(matchup, terms, samples, self.seed + stage).chance(self.done)
+            estimate = battle_odds(matchup, self.terms, samples, self.seed + stage).chance(self.done)
             if estimate.low >= self.chance and samples >= _STAGES[2]:
                 return True
             # A force that is just enough must not be thrown out by a few unlucky rolls, hence the wider margin.

@@ -11,8 +11,6 @@ from attrs import define, field
 
 from fande.analysis.odds.dice import SampleDice
 from fande.analysis.odds.fighting import Counts, SampledBattle
-from fande.analysis.odds.goals import SampleOutcome, read_goal
-from fande.analysis.odds.good_play import Policies, well_played
 from fande.analysis.odds.matchup import Matchup
 from fande.analysis.odds.side_losses import SideOdds, Survivors
 from fande.analysis.statistics import Estimate, average, chance, histogram
@@ -23,23 +21,31 @@ from fande.model.units import UnitClass
 from fande.rules import victory
 from fande.rules.combat.battle import overruns
 from fande.rules.combat.damage import check_intensity
-from fande.standing_orders.policies import GOOD_PLAY, Policy
+from fande.standing_orders.policies import CAPTAIN, Policy
 
 SAMPLES = 40_000  #: enough for half a point either way
 MOST_SAMPLES = 1_000_000
-_TRIAL_SEED = 10**9
 
 
 class Terms(NamedTuple):
     """The policies and limits under which a battle is sampled."""
 
-    policies: tuple[Policy, Policy] = (GOOD_PLAY, GOOD_PLAY)
+    policies: tuple[Policy, Policy] = (CAPTAIN, CAPTAIN)
     intensity: int | None = None  #: each side's pick, whatever its policy says
     rounds: int | None = None  #: stop after so many more, before anyone can retreat
-    goal: str | None = None  #: what good play is for: by default to kill a base or planet, and else to hold the hex
 
 
-WELL_PLAYED = Terms()
+BY_CAPTAINS = Terms()
+
+
+class SampleOutcome(NamedTuple):
+    """How a battle ended for the hex and what stands in it."""
+
+    holder: Side | None  #: None if both sides are still there, or neither
+    bases: Stack  #: the defender's that are left, with PDUs and FRDs
+    ships: bool  #: some of the defender's ships survive, there or in retreat
+    devastated: bool  #: by this battle
+    rounds: int
 
 
 @define(eq=False, repr=False)
@@ -119,7 +125,7 @@ class Odds:
 
 
 def battle_odds(
-    matchup: Matchup, terms: Terms = WELL_PLAYED, samples: int = SAMPLES, seed: int = 0, seconds: float | None = None
+    matchup: Matchup, terms: Terms = BY_CAPTAINS, samples: int = SAMPLES, seed: int = 0, seconds: float | None = None
 ) -> Odds:
     """Fight a battle `samples` times. The same arguments give the same odds.
 
@@ -127,7 +133,6 @@ def battle_odds(
     """
     check_terms(matchup, terms, samples)
     began, size = time.perf_counter(), samples if seconds is None else min(samples, 25)
-    terms = settled(matchup, terms, _trial_size(samples, seconds))
     while True:
         # Each try starts afresh, so that the seed and the number of samples are enough to repeat the last.
         tried = time.perf_counter()
@@ -139,25 +144,6 @@ def battle_odds(
             odds.seconds = now - began
             return odds
         size = min(samples, int(size * min(room, 8)))
-
-
-def _trial_size(samples: int, seconds: float | None) -> int:
-    return max(24, min(samples // 200, 200 if seconds is None else 48))
-
-
-def settled(matchup: Matchup, terms: Terms, samples: int, relax: bool = True) -> Terms:
-    """Work out what good play is here, trying each stance on so many samples. No seed changes the answer."""
-    if not any(policy is GOOD_PLAY for policy in terms.policies):
-        return terms
-    done = read_goal(matchup, terms.goal)[1]
-
-    def success(policies: Policies) -> float:
-        return _sample(matchup, terms._replace(policies=policies), samples, _TRIAL_SEED).chance(done).mean
-
-    with _collector_paused():
-        return terms._replace(
-            policies=well_played(matchup, terms.policies, success, terms.intensity is not None, relax)
-        )
 
 
 def check_terms(matchup: Matchup, terms: Terms, samples: int) -> None:

@@ -6,9 +6,9 @@ from fande.game import building, moving, opening
 from fande.game.game import View
 from fande.model.errors import Refused
 from fande.players.admiral import defence, fighting, planning, playouts, positioning, spending
-from fande.players.captain import Captain, offence
+from fande.players.admiral.evaluation import turns_left
+from fande.players.captain import Captain
 from fande.rules.orders import Order
-from fande.tactics.estimates import turns_left
 
 
 class Admiral(Captain):
@@ -19,7 +19,7 @@ class Admiral(Captain):
     True
     """
 
-    effort = 36  #: simulations for the plan of a turn; every other search takes a share of this many
+    effort = 75  #: simulations for the plan of a turn; every other search takes a share of this many
 
     def __init__(self, seed: int = 0, effort: int | None = None) -> None:
         super().__init__(seed)
@@ -35,12 +35,11 @@ class Admiral(Captain):
         return positioning.set_up(view, decision, super().setup(view, decision), self._rng(view), self.effort // 2)
 
     def production(self, view: View, decision: building.Production) -> Order:
-        seeds = playouts.dice(self._rng(view), self.effort // 18)
-        return spending.production(view, decision, super().production(view, decision), self.effort // 8, seeds)
+        return spending.production(view, decision, super().production(view, decision), self.effort // 8)
 
     def plan(self, view: View, decision: moving.Movement) -> playouts.Orders:
         """Return every move that it means to make in the rest of this turn."""
-        usual = offence.wave(decision.position, decision.side, self.weights, last=True)
+        usual = super().movement(view, decision)
         return planning.plan(view, usual, self._rng(view), self.effort, decision.answered)
 
     def movement(self, view: View, decision: moving.Movement) -> Order:
@@ -82,18 +81,6 @@ class Admiral(Captain):
         if not _enemy_moves_again(view):
             return usual
         return positioning.name_reserves(view, decision, usual, self._rng(view), self.effort // 10)
-
-
-class Commodore(Admiral):
-    """A quick searcher, between the captain and the admiral."""
-
-    effort = 8
-
-
-class FleetAdmiral(Admiral):
-    """The admiral with four times as long to think."""
-
-    effort = 144
 
 
 def _enemy_moves_again(view: View) -> bool:

@@ -8,10 +8,8 @@ from fande.rules.orders import Order
 LEAST_PLAYOUTS = 3
 
 
-def best_order(
-    orders: Sequence[Order], worth: Callable[[Order, int], int], seeds: Sequence[int], sureness: float = 0.7
-) -> Order:
-    """Return the first order unless another is better by `sureness` standard errors. Any that lags is dropped early."""
+def best_order(orders: Sequence[Order], worth: Callable[[Order, int], int], seeds: Sequence[int]) -> Order:
+    """Return the first order unless another does clearly better. An order that falls behind is dropped early."""
     usual, *rivals = dict.fromkeys(orders)
     gains: dict[Order, list[int]] = {rival: [] for rival in rivals}
     for played, seed in enumerate(seeds, 1):
@@ -22,8 +20,8 @@ def best_order(
             gained.append(worth(rival, seed) - usual_worth)
         if played >= LEAST_PLAYOUTS:
             gains = {rival: gained for rival, gained in gains.items() if _bound(gained, 0.5) > 0}
-    best = max(gains, key=lambda rival: _bound(gains[rival], -sureness), default=usual)
-    return best if gains and _bound(gains[best], -sureness) > 0 else usual
+    best = max(gains, key=lambda rival: _bound(gains[rival], -0.7), default=usual)
+    return best if gains and _bound(gains[best], -0.7) > 0 else usual
 
 
 def _bound(gains: list[int], errors: float) -> float:

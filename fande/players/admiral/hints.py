@@ -20,7 +20,7 @@ from fande.model.words import listed
 from fande.players.admiral import playouts
 from fande.players.admiral.bot import Admiral
 from fande.players.admiral.defence import likely_walks
-from fande.players.admiral.evaluation import POINT, Evaluator, final_score, fleet_factors
+from fande.players.admiral.evaluation import POINT, Evaluator, fleet_factors
 from fande.players.admiral.fighting import InBattle, alternatives, end_of_battle, hex_of
 from fande.players.captain.targets import targets
 from fande.rules import orders as o
@@ -61,7 +61,7 @@ class _Trial:
         self.games = [playouts.play(game, until) for game in games] if self.fights else games
 
     def scores(self) -> list[int]:
-        return [final_score(playouts.play(game.copy()).position, self.view.side) for game in self.games]
+        return [playouts.final_score(playouts.play(game.copy()), self.view.side) for game in self.games]
 
     def worths(self) -> list[float]:
         """Evaluate each playout in points. Whole games are not used, since their luck would hide a small gain."""

@@ -14,7 +14,7 @@ from fande.rules.movement import reserves
 
 ODDS = (1.15, 1.4, 1.8, 2.5, 4.0)
 BEST_PLANS = 3
-SIMULATIONS_PER_PLAYOUT = 18
+SIMULATIONS_PER_PLAYOUT = 25
 WAVES = 4
 LEAST_WAVE = 2  #: moves
 
@@ -55,9 +55,7 @@ class Planner:
     def openings(self) -> list[Plan]:
         """Return plans to start from: the cheapest targets first, with more or less force, with or without pins."""
         position, enemy = self.view.position, self.view.side.enemy
-        price = {
-            hex: forecast.defence(position, enemy, hex).power() / self.evaluator.stakes[hex] for hex in self.targets
-        }
+        price = {hex: forecast.defence(position, enemy, hex).power / self.evaluator.stakes[hex] for hex in self.targets}
         cheapest = sorted(self.targets, key=price.__getitem__)
         pins = tuple(Task(Goal.PIN, hex) for hex in self.reserves)
         return [

@@ -7,9 +7,10 @@ from fande.game.game import Game, View, Walk
 from fande.model.position import Position
 from fande.model.sides import Side
 from fande.players.admiral import forecast
-from fande.players.admiral.evaluation import POINT, Evaluator, final_score
+from fande.players.admiral.evaluation import POINT, Evaluator
 from fande.players.captain import Captain
 from fande.players.captain.targets import targets
+from fande.rules import victory
 from fande.rules.orders import DONE, Order, parts
 
 Orders = tuple[Order, ...]
@@ -76,8 +77,13 @@ class MovementEvaluator:
         return self.evaluate(position, forecast.battles(position, self.stakes))
 
 
+def final_score(game: Game, side: Side) -> int:
+    own, enemy = (victory.score(game.position, each) for each in (side, side.enemy))
+    return victory.tournament_score(game.rules, own, enemy)
+
+
 def prospects(game: Game, side: Side) -> int:
     """Evaluate the game once the next player turn's moves are made, or score it if it ends first."""
     if play(game, next_movement).over:
-        return POINT * final_score(game.position, side)
+        return POINT * final_score(game, side)
     return MovementEvaluator(game.position, side)(game)

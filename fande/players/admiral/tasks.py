@@ -108,11 +108,11 @@ class TaskRunner:
             return _pinning_force(position, task.hex, pools)
         held = forecast.defence(position, self.side.enemy, task.hex)
         there = position.ships[self.side].get(task.hex, ())
-        wanted = task.odds * held.power()
+        wanted = task.odds * held.power
         if forecast.power(there) >= 0.95 * wanted:
             return ()
         everything = strength(there).whole + sum([strength(pool.ships).whole for pool in pools])
-        if min(everything, 65 + forecast.FITTED.attack_depth * everything) < held.power():
+        if min(everything, 65 + forecast.ATTACK_DEPTH * everything) < held.power:
             return ()
         return _striking_force(there, free, wanted)
 
@@ -177,11 +177,11 @@ def _with_a_reserve(position: Position, hex: Hex) -> float:
     enemy = position.mover.enemy
     held, steps = forecast.defence(position, enemy, hex), position.rules.figures.movement.reserve_range
     near = [
-        held._replace(ships=held.ships + going).power()
+        held._replace(ships=held.ships + going).power
         for start, ships in reserves.reserves(position, enemy)
         if 0 < distance(start, hex) <= steps and (going := pinning.unpinned(position, enemy, start, ships))
     ]
-    return max(near, default=held.power())
+    return max(near, default=held.power)
 
 
 def _unwatched_path(position: Position, start: Hex, end: Hex, ships: Stack) -> o.Path:

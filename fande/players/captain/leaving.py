@@ -5,16 +5,15 @@ from fande.game.retreats import RetreatHex
 from fande.model.stacks import Stack
 from fande.rules import orders as o
 from fande.tactics.estimates import strength
-from fande.tactics.weights import Weights
 
 
-def withdrawal(decision: Withdrawal, weights: Weights) -> o.Withdraw:
+def withdrawal(decision: Withdrawal) -> o.Withdraw:
     """Withdraw cripples from a stronger enemy, and every ship that is outmatched and has no base to defend."""
     position, side, hex = decision.position, decision.side, decision.hex
     own, enemy = strength(position.ships[side][hex]), strength(position.ships[side.enemy].get(hex, ()))
-    if hex not in position.bases[side] and enemy.line > weights.withdraw_all * own.line:
+    if hex not in position.bases[side] and enemy.line > 1.5 * own.line:
         going = decision.within_limit(sorted(decision.able, key=lambda ship: not ship.cripples))
-    elif own.cripples and enemy.line > weights.withdraw_cripples * own.line:
+    elif own.cripples and enemy.line > own.line:
         going = decision.within_limit([ship for ship in decision.able if ship.cripples])
     else:
         return o.STAND

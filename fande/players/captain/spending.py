@@ -1,22 +1,18 @@
-"""How the captain spends: repairs first, then work for its tugs and a mauler, and the rest on hulls."""
+"""How the captain spends: repairs first, then a mauler, then as many good hulls as the rest will buy."""
 
-from contextlib import suppress
 from decimal import Decimal
-from functools import cache, partial
+from functools import cache
 
-from fande.game.building import Production
 from fande.model import status
-from fande.model.errors import Refused
 from fande.model.position import Position
 from fande.model.ruleset import Rules
 from fande.model.sides import Side
 from fande.model.stacks import cripples_in
 from fande.model.units import Counter, UnitClass
-from fande.players.captain.targets import has_planet, targets
 from fande.rules import economy, production, repair, supply, tugs
 from fande.rules import orders as o
-from fande.tactics.estimates import turns_left
-from fande.tactics.weights import Weights
+
+KEPT_FOR_THE_END = 6  # EP kept for drones and field repair, once nothing can be borrowed
 
 
 def _gain(ship: Counter) -> float:
@@ -45,7 +41,7 @@ def repairs(position: Position, side: Side) -> list[o.Order]:
     return orders
 
 
-def field_repairs(position: Position, side: Side, weights: Weights) -> list[o.Order]:
+def field_repairs(position: Position, side: Side) -> list[o.Order]:
     """Repair ships cost double, so they go to the best ships only."""
     rules, orders = position.rules, list[o.Order]()
     funds = economy.spendable(position, side)
@@ -56,7 +52,7 @@ def field_repairs(position: Position, side: Side, weights: Weights) -> list[o.Or
     for hex, ship in cripples:
         needed = repair.points(ship)
         cost = needed * rules.figures.economy.field_repair_cost
-        worth_it = cost <= funds and ship.kind.attack >= weights.field_repair_attack
+        worth_it = cost <= funds and ship.kind.attack >= 7
         if worth_it and needed <= repair.field_points_left(rules, made, hex) and supply.in_supply(position, side, hex):
             orders.append(o.FieldRepair(hex, (ship,)))
             made.append((hex, needed))
@@ -66,13 +62,9 @@ def field_repairs(position: Position, side: Side, weights: Weights) -> list[o.Or
 
 @cache
 def _hulls(rules: Rules, side: Side) -> list[UnitClass]:
-    """The best base hull for a battle force, whose places are few, and then the cheapest for its attack."""
+    """Return the two base hulls that are the best value. Places in a battle force are scarce, so attack is squared."""
     hulls = [kind for kind in rules.rosters[side].classes.values() if "base-hull" in kind.traits and kind.cost]
-    return [max(hulls, key=partial(_value, power)) for power in (2, 1)] if hulls else []
-
-
-def _value(power: int, kind: UnitClass) -> Decimal:
-    return Decimal(kind.attack) ** power / kind.cost
+    return sorted(hulls, key=lambda kind: -(kind.attack**2) / kind.cost)[:2]
 
 
 @cache
@@ -82,37 +74,9 @@ def _mauler_for(rules: Rules, side: Side, old: UnitClass) -> UnitClass | None:
     return next((kind for kind in maulers if old in production.stands_in_for(roster, kind)), None)
 
 
-def kept(position: Position, weights: Weights) -> int:
-    """The EP that are not spent on production."""
-    return round(weights.late_kept_ep if position.turn == len(position.rules.turns) else weights.kept_ep)
-
-
-def _for_tugs(position: Position, side: Side, weights: Weights) -> list[list[o.Order]]:
-    """Each free tug fortifies a rich planet that it is at, or else takes the best pod to be had."""
-    roster, spare = position.rules.rosters[side], list(position.ledgers[side].pods)
-    points = targets(position, side) if turns_left(position, side.enemy) else {}
-    bargains = [kind for kind in roster.classes.values() if "pod" in kind.traits and 0 < kind.cost <= kind.attack]
-    jobs: list[list[o.Order]] = []
-    for hex, ships in sorted(position.ships[side].items()):
-        for tug in [ship for ship in ships if tugs.is_free(ship)]:
-            if has_planet(position, hex) and points.get(hex, 0) >= weights.pdu_points:
-                jobs.append([o.Fortify(hex)])
-            elif spare:
-                jobs.append([o.Mount(hex, roster.counter(tug.kind, pods=(spare.pop(),)))])
-            elif bargains:
-                pod = bargains[0]
-                jobs.append([o.Buy((roster.new(pod),)), o.Mount(hex, roster.counter(tug.kind, pods=(pod,)))])
-    return jobs
-
-
-def builds(decision: Production, weights: Weights) -> list[o.Order]:
-    position, side, orders = decision.position, decision.side, list[o.Order]()
-    for job in _for_tugs(position, side, weights):
-        trial = position.copy()
-        with suppress(Refused):
-            orders += [decision.carry_out(trial, order) for order in job]
-            position = trial
-    rules, funds = position.rules, economy.spendable(position, side) - kept(position, weights)
+def builds(position: Position, side: Side) -> list[o.Order]:
+    rules, orders = position.rules, list[o.Order]()
+    funds: Decimal = position.ledgers[side].ep - (KEPT_FOR_THE_END if position.turn == len(rules.turns) else 0)
     for ship in () if "mauler" in position.so_far.limited_ships else production.new_ships(position, side):
         mauler = _mauler_for(rules, side, ship.kind) if ship.status & status.SCHEDULED else None
         if mauler and funds >= production.substitution_cost(mauler, ship.kind):
@@ -120,13 +84,9 @@ def builds(decision: Production, weights: Weights) -> list[o.Order]:
             funds -= production.substitution_cost(mauler, ship.kind)
             break
     hulls: list[Counter] = []
-    for kind, share in zip(_hulls(rules, side), (1 - weights.frigate_share, 1.0), strict=False):
+    for kind in _hulls(rules, side):
         price = production.overbuild_cost(position, kind)
-        count = (
-            min(50, int(max(0.0, share) * float(funds / price)))
-            if price and funds > 0 and kind.first_turn <= position.turn
-            else 0
-        )
+        count = min(50, int(funds // price)) if price and funds > 0 and kind.first_turn <= position.turn else 0
         hulls += [rules.rosters[side].new(kind)] * count
         funds -= count * price
     return [*orders, o.Overbuild(tuple(hulls))] if hulls else orders

@@ -1,1 +1,0 @@
-"""Makes the bots' data files again, and measures the bots. Run it from a clone, as `python -m tuning`."""
